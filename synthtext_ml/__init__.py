@@ -1,0 +1,1 @@
+"""Synthetic multi-language scene text."""

@@ -1,0 +1,55 @@
+"""Where assets and caches live, and how files are found and written."""
+
+import os
+import uuid
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import platformdirs
+
+from synthtext_ml.core.errors import InputError
+
+
+def bundled(folder: str) -> Path:
+    """One of the asset folders in the wheel: fonts, corpora, backgrounds or models."""
+    return Path(str(files(f"synthtext_ml.{folder}")))
+
+
+def cache_folder(kind: str) -> Path:
+    """A folder of things that can be worked out again, under SYNTHTEXT_ML_CACHE if that is set."""
+    folder = Path(os.environ.get("SYNTHTEXT_ML_CACHE") or platformdirs.user_cache_dir("synthtext-ml")) / kind
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def find_files(path: Path, suffixes: Collection[str]) -> list[Path]:
+    """The file itself, or the visible files below a folder that end in one of the lower-case suffixes, sorted."""
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise InputError(f"{path} does not exist. Check the path.")
+    endings = tuple(suffixes)
+    found: list[Path] = []
+    visited = set()
+    for folder, children, names in os.walk(path, followlinks=True):
+        real = os.path.realpath(folder)
+        if real in visited:
+            children.clear()
+            continue
+        visited.add(real)
+        children[:] = sorted(child for child in children if not child.startswith((".", "__")))
+        found += (Path(folder, name) for name in sorted(names) if name.lower().endswith(endings) and name[0] != ".")
+    return found
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """A scratch path that becomes `path` when the block ends well, so that no reader sees half a file."""
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

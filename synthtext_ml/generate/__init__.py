@@ -1,0 +1,1 @@
+"""Sample sources, and the run that writes them to shards."""

@@ -1,0 +1,1 @@
+"""Styles, placement, blending and camera effects."""

@@ -1,0 +1,1 @@
+"""Photos, and the flat surfaces in them."""

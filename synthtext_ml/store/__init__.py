@@ -1,0 +1,1 @@
+"""The stored data set: Parquet shards and a manifest."""

@@ -1,0 +1,1 @@
+"""Corpora, fonts, shaping and rasterising."""
