@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -59,6 +60,13 @@ def fitted(width: int, height: int, size: int) -> tuple[int, int]:
     """The width and height in the same proportion whose longer side is `size`."""
     scale = size / max(width, height)
     return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def resized(image: np.ndarray, size: int) -> np.ndarray:
+    """A new image whose longer side is `size`."""
+    shrinking = size < max(image.shape[:2])
+    target = fitted(image.shape[1], image.shape[0], size)
+    return cv2.resize(image, target, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

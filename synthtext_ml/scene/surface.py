@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+MAX_CELLS = 128
+"""The most cells along a side of a surface's grid."""
+
 
 @dataclass(frozen=True)
 class Surface:

@@ -1,0 +1,33 @@
+"""Where one object or material ends and another begins."""
+
+import cv2
+import numpy as np
+
+LAB_WEIGHTS = np.array([1.0, 2.0, 2.0], np.float32)
+FAINTEST_STEP = 5.0
+"""The step in 8-bit Lab that counts as an edge on a perfectly smooth surface."""
+TEXTURE_WINDOW = 13
+TEXTURE_MASKING = 1.6
+ROUGHEST_TEXTURE = 16
+"""Patterns with more contrast than this, such as rows of windows, are objects and not texture."""
+THIN_LINE_WEIGHT = 0.55
+
+
+def edge_strength(image: np.ndarray) -> np.ndarray:
+    """Steps in colour or texture, against the texture around them. An edge is about 1 or more; mortar is less."""
+    lab = cv2.cvtColor(image, cv2.COLOR_RGB2Lab)
+    fine = _steps(lab)
+    coarse = _steps(cv2.medianBlur(lab, 5))
+    texture = cv2.medianBlur(fine.clip(0, 255).astype(np.uint8), TEXTURE_WINDOW).clip(0, ROUGHEST_TEXTURE)
+    threshold = FAINTEST_STEP + TEXTURE_MASKING * texture.astype(np.float32)
+    colour = np.maximum(coarse, THIN_LINE_WEIGHT * fine) / threshold
+    return np.maximum(colour, np.hypot(*_differences(np.log(threshold))))
+
+
+def _steps(lab: np.ndarray) -> np.ndarray:
+    across, down = _differences(lab)
+    return np.sqrt((across * across + down * down) @ LAB_WEIGHTS**2)
+
+
+def _differences(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return cv2.Sobel(values, cv2.CV_32F, 1, 0, scale=0.25), cv2.Sobel(values, cv2.CV_32F, 0, 1, scale=0.25)

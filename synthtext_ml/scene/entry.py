@@ -1,0 +1,94 @@
+"""One photo's file in the cache: its findings and working copies of its pixels, in HDF5 with checksums."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import cv2
+import h5py
+import numpy as np
+
+from synthtext_ml.core.paths import atomic_path
+from synthtext_ml.scene.files import resized
+from synthtext_ml.scene.findings import Findings
+from synthtext_ml.scene.surface import MAX_CELLS, Surface
+
+SMALL_COPY = 640
+LARGE_COPY = 1280
+JPEG_QUALITY = 95
+SURFACE_ROW = np.dtype(
+    [
+        ("normal", "f8", 3),
+        ("upright", "u1"),
+        ("shape", "u2", 2),
+        ("free", "u1", MAX_CELLS**2 // 8),
+        ("to_image", "f8", (3, 3)),
+        ("area", "f8"),
+    ]
+)
+"""`free` is packed in bits. `to_image` and `area` take the image as a unit square."""
+
+
+class DamagedEntry(Exception):
+    """The entry is missing or fails its checksums, and must be made again."""
+
+
+def write_entry(path: Path, photo: np.ndarray, findings: Findings) -> None:
+    """`photo` is no larger than the largest working copy."""
+    rows = np.zeros(len(findings.surfaces), SURFACE_ROW)
+    for index, surface in enumerate(findings.surfaces_at(1, 1)):
+        bits = np.packbits(np.pad(surface.free.ravel(), (0, MAX_CELLS**2 - surface.free.size)))
+        rows[index] = surface.normal, surface.upright, surface.free.shape, bits, surface.to_image, surface.area
+    arrays = {"surfaces": rows}
+    for size in SMALL_COPY, LARGE_COPY:
+        copy = cv2.cvtColor(resized(photo, min(size, max(photo.shape[:2]))), cv2.COLOR_RGB2BGR)
+        arrays[f"jpeg{size}"] = cv2.imencode(".jpg", copy, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].ravel()
+        if size >= max(photo.shape[:2]):
+            break
+    maps = {"regions": findings.regions.astype(np.uint16), "depth": findings.depth.astype(np.float16)}
+    # Made in memory, so that a full disk is a plain OSError and no HDF5 lock is ever taken.
+    content = io.BytesIO()
+    with h5py.File(content, "w", libver="v110") as file:
+        for name, values in arrays.items():
+            file.create_dataset(name, data=values, chunks=(len(values) or 1,), maxshape=(None,), fletcher32=True)
+        for name, values in maps.items():
+            file.create_dataset(name, data=values, chunks=values.shape, compression=1, shuffle=True, fletcher32=True)
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(content.getbuffer())
+
+
+def read_working_copy(path: Path, size: int) -> tuple[np.ndarray, list[Surface]]:
+    """The smallest stored image that serves `size`, or else the largest, and the surfaces in a unit square."""
+    with _opened(path) as file:
+        copy = LARGE_COPY if size > SMALL_COPY and f"jpeg{LARGE_COPY}" in file else SMALL_COPY
+        jpeg, rows = file[f"jpeg{copy}"][()], file["surfaces"][()]
+    return cv2.cvtColor(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB), [_surface(row) for row in rows]
+
+
+def read_findings(path: Path) -> Findings:
+    with _opened(path) as file:
+        regions, depth, rows = (file[name][()] for name in ("regions", "depth", "surfaces"))
+    return Findings(regions, depth.astype(np.float32), [_surface(row).scaled(*regions.shape[::-1]) for row in rows])
+
+
+def usable_share(path: Path) -> float:
+    """The share of the image that surfaces cover. Reads the whole entry, and so vouches for it."""
+    with _opened(path) as file:
+        arrays = {name: file[name][()] for name in file}
+        return float(arrays["surfaces"]["area"].sum())
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[h5py.File]:
+    try:
+        with h5py.File(path, "r", locking=False) as file:
+            yield file
+    except (OSError, KeyError, RuntimeError, ValueError) as error:
+        raise DamagedEntry(path) from error
+
+
+def _surface(row: np.void) -> Surface:
+    rows, cols = row["shape"].tolist()
+    free = np.unpackbits(row["free"], count=rows * cols).reshape(rows, cols)
+    return Surface(row["normal"].copy(), bool(row["upright"]), free, row["to_image"].copy(), float(row["area"]))

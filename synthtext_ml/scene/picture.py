@@ -1,0 +1,55 @@
+"""A picture of what analysis found."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from synthtext_ml.core.parallel import Progress
+from synthtext_ml.scene.camera import between_centres
+from synthtext_ml.scene.entry import SMALL_COPY, read_findings, read_working_copy
+from synthtext_ml.scene.files import resized
+from synthtext_ml.scene.findings import Findings
+from synthtext_ml.scene.frontal import footprint
+from synthtext_ml.scene.surface import Surface
+
+GRID_PIXELS = 18
+GRID_COLOUR = (255, 255, 255)
+
+
+def save_pictures(entries: dict[Path, Path], folder: Path, progress: Progress) -> None:
+    """A picture for each photo and its cache entry, numbered since photos in different folders may share a name."""
+    for number, (photo, entry) in enumerate(entries.items(), 1):
+        image = resized(read_working_copy(entry, SMALL_COPY)[0], SMALL_COPY)
+        picture = Image.fromarray(draw_findings(image, read_findings(entry)))
+        picture.save(folder / f"{number:04}-{photo.stem[:60]}.jpg", quality=90)
+        progress("Drawing", number, len(entries))
+
+
+def draw_findings(photo: np.ndarray, findings: Findings) -> np.ndarray:
+    """Four panels: the photo, its regions, its depth, and its planes, each ruled the way that text would run."""
+    size = photo.shape[1::-1]
+    palette = np.random.default_rng(0).integers(40, 256, (int(findings.regions.max()) + 1, 3), np.uint8)
+    regions = cv2.resize(palette[findings.regions], size, interpolation=cv2.INTER_NEAREST_EXACT)
+    nearness = cv2.normalize(-np.log(findings.depth), np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+    depth = cv2.applyColorMap(cv2.resize(nearness, size), cv2.COLORMAP_INFERNO)[..., ::-1]
+    planes = draw_surfaces(photo, findings.surfaces_at(*size))
+    return np.vstack([np.hstack([photo, cv2.addWeighted(photo, 0.4, regions, 0.6, 0)]), np.hstack([depth, planes])])
+
+
+def draw_surfaces(photo: np.ndarray, surfaces: list[Surface]) -> np.ndarray:
+    """Each surface tinted by its normal, under a grid that is square on the plane."""
+    picture = photo.copy()
+    for surface in surfaces:
+        layer = (photo // 2 + (1 - surface.normal) * 63).astype(np.uint8)
+        rows, cols = surface.free.shape
+        step = GRID_PIXELS * np.sqrt(surface.free.sum() / surface.area)
+        rules = [[(0, y), (cols, y)] for y in np.arange(step / 2, rows, step)]
+        rules += [[(x, 0), (x, rows)] for x in np.arange(step / 2, cols, step)]
+        for rule in rules:
+            ends = cv2.perspectiveTransform(np.array([rule], float), between_centres(surface.to_image))
+            cv2.polylines(layer, [(16 * ends).clip(-1e7, 1e7).astype(np.int32)], False, GRID_COLOUR, 1, cv2.LINE_AA, 4)
+        covered = footprint(surface, photo.shape[1], photo.shape[0])
+        picture[covered] = layer[covered]
+    return picture

@@ -1,0 +1,38 @@
+"""RANSAC plane fitting on points that each carry a normal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from synthtext_ml.scene.camera import unit
+
+TRIALS = 48
+VOTERS = 400
+MAX_TURN_DEGREES = 22
+MAX_OFFSET = 0.08
+"""How far a point may lie from the plane, as a share of its depth."""
+
+
+@dataclass(frozen=True)
+class Plane:
+    normal: np.ndarray
+    inliers: np.ndarray
+
+
+def fit_plane(points: np.ndarray, normals: np.ndarray, rng: np.random.Generator) -> Plane:
+    """The plane that most of the (n, 3) points agree with. One point and its normal make a trial."""
+    trials = rng.integers(len(points), size=TRIALS)
+    voters = rng.integers(len(points), size=VOTERS)
+    votes = _agreement(points[voters], normals[voters], points[trials], normals[trials]).sum(0)
+    best = trials[votes.argmax()]
+    centre, normal = points[best], normals[best]
+    inliers = _agreement(points, normals, centre[None], normal[None])[:, 0] > 0
+    centre, normal = points[inliers].mean(0), unit(normals[inliers].mean(0))
+    return Plane(normal, _agreement(points, normals, centre[None], normal[None])[:, 0] > 0)
+
+
+def _agreement(points: np.ndarray, normals: np.ndarray, centres: np.ndarray, planes: np.ndarray) -> np.ndarray:
+    """(points, planes): 1 for a perfect fit, falling to 0 for an outlier."""
+    turn = (1 - normals @ planes.T) / (1 - np.cos(np.radians(MAX_TURN_DEGREES)))
+    offset = (points @ planes.T - (centres * planes).sum(1)) / (MAX_OFFSET * points[:, 2:])
+    return (1 - np.maximum(turn, offset**2)).clip(0)
