@@ -96,7 +96,7 @@ def _encode_views(
     backbone = deepcopy(net.backbone).to(fastest_dtype(device))
     size = input_size(4, 3, net.architecture.patches)
     features, targets = torch.empty(0), []
-    for index, choice in enumerate(np.resize(rng.permutation(len(sources)), count)):
+    for index, choice in enumerate(np.resize(rng.permutation(len(sources)), count).tolist()):
         image, target = random_view(sources[choice], size, rng)
         encoded = backbone(torch.from_numpy(image)[None].to(device))[0].permute(1, 2, 0)
         if index == 0:

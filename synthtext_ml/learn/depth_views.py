@@ -8,12 +8,15 @@ import numpy as np
 from synthtext_ml.learn.depth_data import DepthFrame, LabelledPhoto
 from synthtext_ml.learn.depth_normals import measured_normals
 from synthtext_ml.scene.backbone import PATCH
-from synthtext_ml.scene.camera import assumed_camera, between_centres, unit
+from synthtext_ml.scene.camera import assumed_camera, between_centres, degrees_between, unit
 from synthtext_ml.scene.depth_net import UPSCALE
 from synthtext_ml.scene.files import read_photo
+from synthtext_ml.scene.gravity import up_from_normals
 
 FLAT_TRUST = 0.75
-"""Measured depth that is at least this flat counts as a surface."""
+SMOOTH_TRUST = 0.5
+TRUE_DEGREES = 8
+LEANING_DEGREES = 14
 
 
 class Targets(NamedTuple):
@@ -32,7 +35,7 @@ def random_view(
         image, depth = source.read()
         normals, trust = measured_normals(depth, source.camera)
         log_depth = np.log(np.where(depth > 0, depth, np.nan))
-        targets = Targets(normals, trust, log_depth, np.where(trust >= FLAT_TRUST, 1, np.nan))
+        targets = Targets(normals, trust, log_depth, _rigid_surfaces(normals, trust))
         camera, most_zoom = source.camera, 1.25
     else:
         image = read_photo(source.photo, round(1.3 * max(size)))
@@ -43,6 +46,14 @@ def random_view(
     framing = _random_framing(image.shape[1::-1], size, most_zoom, rng)
     view = cv2.warpAffine(image, between_centres(framing)[:2], size, borderMode=cv2.BORDER_REFLECT)
     return _recoloured(view, rng), _reframed(targets, camera, framing, size)
+
+
+def _rigid_surfaces(normals: np.ndarray, trust: np.ndarray) -> np.ndarray:
+    """1 where flat and level or plumb, 0 where leaning, as cushions, clothes and lampshades do, and otherwise NaN."""
+    tilt = degrees_between(normals, up_from_normals(normals[trust >= FLAT_TRUST][::16]))
+    lean = np.abs((tilt + 45) % 90 - 45)
+    cases = [(trust >= FLAT_TRUST) & (lean < TRUE_DEGREES), (trust >= SMOOTH_TRUST) & (lean > LEANING_DEGREES)]
+    return np.select(cases, [1, 0], np.nan)
 
 
 def _random_framing(

@@ -1,12 +1,9 @@
 """From a photo and the net's prediction to the surfaces on which text may go."""
 
-from collections.abc import Iterator
-
-import cv2
 import numpy as np
 
-from synthtext_ml.scene.axes import FRONTAL, Aligner
-from synthtext_ml.scene.camera import assumed_camera, pixel_rays
+from synthtext_ml.scene.axes import FRONTAL, Aligner, Axes
+from synthtext_ml.scene.camera import assumed_camera, degrees_between, pixel_rays
 from synthtext_ml.scene.edges import edge_strength
 from synthtext_ml.scene.files import resized
 from synthtext_ml.scene.findings import Findings
@@ -17,18 +14,14 @@ from synthtext_ml.scene.plain import is_plain
 from synthtext_ml.scene.planes import fit_plane
 from synthtext_ml.scene.prediction import Prediction
 from synthtext_ml.scene.segment import segment
+from synthtext_ml.scene.usable import MIN_AREA, PIXEL_SURFACE, roomy, usable_regions
 
 MAP_SIZE = 320
-"""The longer side of the maps, in whose pixels the sizes below are given."""
+"""The longer side of the maps of regions and depth."""
 LINE_SIZE = 512
-MIN_AREA = 200
-MIN_THICKNESS = 7
-INNER_EDGE = 1.5
-"""An edge this strong within a region is a handle, a cable or a switch, and text keeps off it."""
-REGION_SURFACE = 0.6
-PIXEL_SURFACE = 0.4
+SAME_DEGREES = 6
 PLANES_PER_REGION = 4
-MAX_SURFACES = 32
+MAX_SURFACES = 16
 
 
 def analyse(photo: np.ndarray, prediction: Prediction) -> Findings:
@@ -45,50 +38,35 @@ def analyse(photo: np.ndarray, prediction: Prediction) -> Findings:
     lines = find_lines(resized(photo, LINE_SIZE), prediction.surface)
     normals = prediction.normals[::4, ::4][prediction.surface[::4, ::4] > PIXEL_SURFACE]
     aligner = Aligner(find_gravity(normals, lines, rng), lines)
-    edges = edge_strength(image)
+    edges = edge_strength(image, prediction.variety)
     regions = segment(edges)
     rays = pixel_rays(width, height, camera)
-    surfaces = []
-    for mask in _usable_parts(regions, edges, prediction.surface):
-        for normal, part in _planar_parts(mask, rays, prediction, rng):
-            surface = frontal_surface(part, aligner.axes(normal, rays[part]), camera)
-            if surface and surface.area >= MIN_AREA:
-                surfaces.append(surface)
+    fitted = (
+        frontal_surface(part, axes, camera)
+        for mask in usable_regions(image, regions, edges, prediction.surface)
+        for axes, part in _planar_parts(mask, rays, prediction, aligner, rng)
+    )
+    surfaces = [surface for surface in fitted if surface and surface.area >= MIN_AREA]
     return Findings(regions, prediction.depth, sorted(surfaces, key=lambda surface: -surface.area)[:MAX_SURFACES])
 
 
-def _usable_parts(regions: np.ndarray, edges: np.ndarray, surface: np.ndarray) -> Iterator[np.ndarray]:
-    """For each region that is large enough and a surface, the mask of its pixels that may hold text."""
-    sizes = np.bincount(regions.ravel())
-    chances = np.bincount(regions.ravel(), surface.ravel()) / sizes
-    clear = (edges < INNER_EDGE) & (surface > PIXEL_SURFACE)
-    for region in np.flatnonzero((sizes >= MIN_AREA) & (chances > REGION_SURFACE)):
-        yield _roomy(clear & (regions == region))
-
-
 def _planar_parts(
-    mask: np.ndarray, rays: np.ndarray, prediction: Prediction, rng: np.random.Generator
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The normal and mask of each plane in a region, which may turn a corner where the paint does not change."""
+    mask: np.ndarray, rays: np.ndarray, prediction: Prediction, aligner: Aligner, rng: np.random.Generator
+) -> list[tuple[Axes, np.ndarray]]:
+    """The axes and mask of each plane in a region, which may turn a corner where the paint does not change."""
     pixels = np.flatnonzero(mask)
+    rays, normals = rays.reshape(-1, 3), prediction.normals.reshape(-1, 3)
+    parts: list[tuple[Axes, np.ndarray]] = []
     for _ in range(PLANES_PER_REGION):
         if len(pixels) < MIN_AREA:
-            return
-        points = rays.reshape(-1, 3)[pixels] * prediction.depth.reshape(-1, 1)[pixels]
-        plane = fit_plane(points, prediction.normals.reshape(-1, 3)[pixels], rng)
-        part = np.zeros_like(mask)
-        part.flat[pixels[plane.inliers]] = True
-        part = _roomy(part)
-        if part.any():
-            yield plane.normal, part
-        pixels = pixels[~plane.inliers]
-
-
-def _roomy(mask: np.ndarray) -> np.ndarray:
-    """The mask without slivers and crumbs that no word would fit in."""
-    square = np.ones((MIN_THICKNESS, MIN_THICKNESS), np.uint8)
-    opened = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, square)
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats(opened, connectivity=4)
-    large = stats[:, cv2.CC_STAT_AREA] >= MIN_AREA
-    large[0] = False
-    return large[pieces]
+            break
+        plane = fit_plane(rays[pixels] * prediction.depth.reshape(-1, 1)[pixels], normals[pixels], rng)
+        held, pixels = pixels[plane.inliers], pixels[~plane.inliers]
+        axes = aligner.axes(plane.normal, rays[held])
+        # The net bends large walls. Pieces that the lines set the same way, with no edge between them, are one.
+        part = next((part for other, part in parts if degrees_between(other.normal, axes.normal) < SAME_DEGREES), None)
+        if part is None:
+            part = np.zeros_like(mask)
+            parts.append((axes, part))
+        part.flat[held] = True
+    return [(axes, roomy(part)) for axes, part in parts]

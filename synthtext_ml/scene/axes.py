@@ -17,6 +17,7 @@ DISTANT_SAY = 0.1
 SLIGHT_SUPPORT = 0.06
 NET_DEGREES = 16
 """About how far the net's heading for a wall may be wrong."""
+PEAK_DEGREES = 4
 MAX_TURN_DEGREES = 50
 MAX_FLOOR_TURN_DEGREES = 25
 
@@ -63,5 +64,7 @@ class Aligner:
         sample = rays[:: 1 + len(rays) // 100]
         gaps = np.linalg.norm(self.lines.middles[:, None, :2] - sample[:, :2], axis=2).min(1)
         support = (DISTANT_SAY + np.exp(-gaps / NEARBY)) @ self.support
-        score = (SLIGHT_SUPPORT + support) / np.sqrt(1 + (turn / NET_DEGREES) ** 2)
-        return headings[(score * (turn <= max_turn)).argmax()]
+        best = ((turn <= max_turn) * (SLIGHT_SUPPORT + support) / np.hypot(NET_DEGREES, turn)).argmax()
+        # The guess chooses among vanishing points, but should hardly pull the chosen one towards itself.
+        near = degrees_between(headings, headings[best]) <= PEAK_DEGREES
+        return headings[(near * (SLIGHT_SUPPORT + support) / np.hypot(4 * NET_DEGREES, turn)).argmax()]

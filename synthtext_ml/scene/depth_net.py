@@ -63,5 +63,8 @@ class DepthNet(nn.Module):
         features = architecture.width * len(architecture.taps)
         self.head = Head(features, architecture.head_width, architecture.head_blocks)
 
-    def forward(self, images: Tensor) -> Outputs:
-        return self.head(self.backbone(images))
+    def forward(self, images: Tensor) -> tuple[Outputs, Tensor]:
+        """The head's outputs, and how much each two-by-two group of patches differs in texture, from 0 to 1."""
+        features = self.backbone(images)
+        texture = functional.normalize(features[:, : self.architecture.width].float())
+        return self.head(features), 1 - functional.avg_pool2d(texture, 2, stride=1).square().sum(1)

@@ -4,24 +4,28 @@ import cv2
 import numpy as np
 
 LAB_WEIGHTS = np.array([1.0, 2.0, 2.0], np.float32)
-FAINTEST_STEP = 5.0
+FAINTEST_STEP = 6.0
 """The step in 8-bit Lab that counts as an edge on a perfectly smooth surface."""
+SENSOR_NOISE = 1
 TEXTURE_WINDOW = 13
-TEXTURE_MASKING = 1.6
-ROUGHEST_TEXTURE = 16
-"""Patterns with more contrast than this, such as rows of windows, are objects and not texture."""
-THIN_LINE_WEIGHT = 0.55
+VARIETY = (0.24, 0.34)
+"""The net's variety within one material, and among different things. The next two settings run between them."""
+TEXTURE_MASKING = (4.0, 1.1)
+ROUGHEST_TEXTURE = (24, 11)
+"""A pattern with more contrast than this, such as a row of windows, is made of objects."""
+THIN_LINE_WEIGHT = 0.7
 
 
-def edge_strength(image: np.ndarray) -> np.ndarray:
+def edge_strength(image: np.ndarray, variety: np.ndarray) -> np.ndarray:
     """Steps in colour or texture, against the texture around them. An edge is about 1 or more; mortar is less."""
     lab = cv2.cvtColor(image, cv2.COLOR_RGB2Lab)
     fine = _steps(lab)
     coarse = _steps(cv2.medianBlur(lab, 5))
-    texture = cv2.medianBlur(fine.clip(0, 255).astype(np.uint8), TEXTURE_WINDOW).clip(0, ROUGHEST_TEXTURE)
-    threshold = FAINTEST_STEP + TEXTURE_MASKING * texture.astype(np.float32)
-    colour = np.maximum(coarse, THIN_LINE_WEIGHT * fine) / threshold
-    return np.maximum(colour, np.hypot(*_differences(np.log(threshold))))
+    texture = cv2.medianBlur(fine.clip(0, 255).astype(np.uint8), TEXTURE_WINDOW)
+    masking, roughest = (np.interp(variety, VARIETY, ends) for ends in (TEXTURE_MASKING, ROUGHEST_TEXTURE))
+    threshold = FAINTEST_STEP + masking * (texture.clip(SENSOR_NOISE, roughest) - SENSOR_NOISE)
+    colour = np.maximum(coarse, THIN_LINE_WEIGHT * fine) / threshold.astype(np.float32)
+    return np.maximum(colour, np.hypot(*_differences(np.log(FAINTEST_STEP + texture.astype(np.float32)))))
 
 
 def _steps(lab: np.ndarray) -> np.ndarray:

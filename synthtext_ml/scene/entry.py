@@ -40,7 +40,7 @@ def write_entry(path: Path, photo: np.ndarray, findings: Findings) -> None:
     for index, surface in enumerate(findings.surfaces_at(1, 1)):
         bits = np.packbits(np.pad(surface.free.ravel(), (0, MAX_CELLS**2 - surface.free.size)))
         rows[index] = surface.normal, surface.upright, surface.free.shape, bits, surface.to_image, surface.area
-    arrays = {"surfaces": rows}
+    arrays: dict[str, np.ndarray] = {"surfaces": rows}
     for size in SMALL_COPY, LARGE_COPY:
         copy = cv2.cvtColor(resized(photo, min(size, max(photo.shape[:2]))), cv2.COLOR_RGB2BGR)
         arrays[f"jpeg{size}"] = cv2.imencode(".jpg", copy, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].ravel()
@@ -63,7 +63,9 @@ def read_working_copy(path: Path, size: int) -> tuple[np.ndarray, list[Surface]]
     with _opened(path) as file:
         copy = LARGE_COPY if size > SMALL_COPY and f"jpeg{LARGE_COPY}" in file else SMALL_COPY
         jpeg, rows = file[f"jpeg{copy}"][()], file["surfaces"][()]
-    return cv2.cvtColor(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGB), [_surface(row) for row in rows]
+    if (image := cv2.imdecode(jpeg, cv2.IMREAD_COLOR)) is None:
+        raise DamagedEntry(path)
+    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB), [_surface(row) for row in rows]
 
 
 def read_findings(path: Path) -> Findings:

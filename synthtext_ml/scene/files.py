@@ -38,7 +38,8 @@ def read_photo(path: Path, size: int, *, enlarge: bool = True) -> np.ndarray:
     """An upright RGB uint8 image whose longer side is `size`; with `enlarge` off, at most `size`."""
     try:
         # Pillow warns of odd metadata and of large images, for which MAX_PIXELS stands in.
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as file:
+        # Given a path instead of a stream, it maps a turned TIFF into memory at the wrong width.
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as stream, Image.open(stream) as file:
             if file.width * file.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             if not enlarge:

@@ -28,7 +28,7 @@ class Gravity:
 
 def find_gravity(normals: np.ndarray, lines: Lines, rng: np.random.Generator) -> Gravity:
     """`normals` is an (n, 3) sample from the photo's surfaces."""
-    vertical = _vertical(_up_from_normals(normals), lines, rng)
+    vertical = _vertical(up_from_normals(normals), lines, rng)
     return Gravity(vertical, _horizon(vertical, not_vertical(lines, vertical)))
 
 
@@ -43,7 +43,7 @@ def level_directions(up: np.ndarray, step_degrees: float) -> np.ndarray:
     return np.cos(angles) * right + np.sin(angles) * np.cross(up, right)
 
 
-def _up_from_normals(normals: np.ndarray) -> np.ndarray:
+def up_from_normals(normals: np.ndarray) -> np.ndarray:
     """The direction that walls' normals are square to and floors' normals run along."""
     up = CAMERA_UP
     for tolerance in (45, 35, 25, 20, 15):

@@ -8,8 +8,8 @@ from synthtext_ml.scene.camera import unit
 
 TRIALS = 48
 VOTERS = 400
-MAX_TURN_DEGREES = 22
-MAX_OFFSET = 0.08
+MAX_TURN_DEGREES = 26
+MAX_OFFSET = 0.12
 """How far a point may lie from the plane, as a share of its depth."""
 
 
@@ -28,7 +28,8 @@ def fit_plane(points: np.ndarray, normals: np.ndarray, rng: np.random.Generator)
     centre, normal = points[best], normals[best]
     inliers = _agreement(points, normals, centre[None], normal[None])[:, 0] > 0
     centre, normal = points[inliers].mean(0), unit(normals[inliers].mean(0))
-    return Plane(normal, _agreement(points, normals, centre[None], normal[None])[:, 0] > 0)
+    refitted = _agreement(points, normals, centre[None], normal[None])[:, 0] > 0
+    return Plane(normal, refitted if refitted.any() else inliers)
 
 
 def _agreement(points: np.ndarray, normals: np.ndarray, centres: np.ndarray, planes: np.ndarray) -> np.ndarray:

@@ -16,7 +16,16 @@ class Prediction:
     """(height, width) distance along the camera's axis, right only up to scale."""
     surface: np.ndarray
     """(height, width) chance of a surface, as against sky, foliage, water, people or animals."""
+    variety: np.ndarray
+    """(height, width) how much neighbouring patches differ: low all over a brick wall, high at an object's edge."""
 
     def resized(self, width: int, height: int) -> "Prediction":
-        normals, depth, surface = (cv2.resize(a, (width, height)) for a in (self.normals, self.depth, self.surface))
-        return Prediction(unit(normals), depth, surface)
+        # The blur removes the faint pattern that the head's upscaling leaves within each patch.
+        maps = (
+            cv2.GaussianBlur(self.normals, (0, 0), 1),
+            cv2.GaussianBlur(self.depth, (0, 0), 1),
+            self.surface,
+            self.variety,
+        )
+        normals, depth, surface, variety = (cv2.resize(values, (width, height)) for values in maps)
+        return Prediction(unit(normals), depth, surface, variety)

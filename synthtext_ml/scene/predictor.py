@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 import torch
+from torch.nn import functional
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.scene.backbone import PATCH
@@ -35,7 +36,7 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         return torch.float16
     # Without these instructions bfloat16 is emulated, and far slower than float32.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     return torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32
 
 
@@ -56,11 +57,14 @@ class Predictor:
         by_size = defaultdict(list)
         for index, image in enumerate(images):
             by_size[input_size(image.shape[1], image.shape[0], self.net.architecture.patches)].append(index)
-        predictions = {}
+        predictions: dict[int, Prediction] = {}
         for size, indices in by_size.items():
             batch = np.stack([cv2.resize(images[index], size, interpolation=cv2.INTER_AREA) for index in indices])
-            normals, log_depth, logit = self.net(torch.from_numpy(batch).to(self.device))
-            maps = normals.permute(0, 2, 3, 1), log_depth.exp(), logit.sigmoid()
+            (normals, log_depth, logit), variety = self.net(torch.from_numpy(batch).to(self.device))
+            # Variety is known at the patches' inner corners, and is spread from there over the other maps' grid.
+            variety = functional.pad(variety[:, None], (1, 1, 1, 1), "replicate")
+            variety = functional.interpolate(variety, logit.shape[1:], mode="bilinear", align_corners=True)[:, 0]
+            maps = normals.permute(0, 2, 3, 1), log_depth.exp(), logit.sigmoid(), variety
             arrays = (values.contiguous().cpu().numpy() for values in maps)
             predictions |= dict(zip(indices, map(Prediction, *arrays), strict=True))
         return [predictions[index] for index in range(len(images))]
