@@ -1,5 +1,6 @@
 """Where assets and caches live, and how files are found and written."""
 
+import hashlib
 import os
 import uuid
 from collections.abc import Collection, Iterator
@@ -24,6 +25,16 @@ def cache_folder(kind: str) -> Path:
     return folder
 
 
+def file_key(path: Path, *settings: object) -> str:
+    """A cache key that changes when the file does, without reading it."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    identity = (str(path.absolute()), status.st_size, status.st_mtime_ns, status.st_ctime_ns, settings)
+    return hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
+
+
 def find_files(path: Path, suffixes: Collection[str]) -> list[Path]:
     """The file itself, or the visible files below a folder that end in one of the lower-case suffixes, sorted."""
     if path.is_file():
@@ -41,7 +52,7 @@ def find_files(path: Path, suffixes: Collection[str]) -> list[Path]:
         visited.add(real)
         children[:] = sorted(child for child in children if not child.startswith((".", "__")))
         found += (Path(folder, name) for name in sorted(names) if name.lower().endswith(endings) and name[0] != ".")
-    return found
+    return [file for file in found if file.exists()]
 
 
 @contextmanager

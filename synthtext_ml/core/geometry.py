@@ -1,0 +1,56 @@
+"""Quads and homographies. Coordinates count from the image's corner, so a pixel's centre is at a half."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+_CORNERS = np.array([0, 1, 2, 1, 2, 3, 0, 3])
+_TO_CENTRES = np.array([[1, 0, -0.5], [0, 1, -0.5], [0, 0, 1]])
+_FROM_CENTRES = np.linalg.inv(_TO_CENTRES)
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+
+def box_quads(boxes: np.ndarray) -> np.ndarray:
+    """Boxes (n, 4) as quads (n, 4, 2), clockwise from the top left."""
+    return boxes.take(_CORNERS, axis=1).reshape(-1, 4, 2)
+
+
+def project(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
+    return cv2.perspectiveTransform(points.reshape(1, -1, 2), homography).reshape(points.shape)
+
+
+def similarity(scale: float = 1, degrees: float = 0, x: float = 0, y: float = 0) -> np.ndarray:
+    """Scale, turn anticlockwise as seen on the screen, then shift."""
+    cos, sin = scale * math.cos(math.radians(degrees)), scale * math.sin(math.radians(degrees))
+    return np.array(((cos, sin, x), (-sin, cos, y), (0.0, 0.0, 1.0)))
+
+
+def warp(mask: np.ndarray, homography: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """The image under a homography, as (width, height) pixels. OpenCV itself counts from pixel centres."""
+    return cv2.warpPerspective(mask, _TO_CENTRES @ homography @ _FROM_CENTRES, size)
+
+
+def quad_sides(quads: np.ndarray) -> np.ndarray:
+    """The mean width and height (n, 2) of quads (n, 4, 2)."""
+    edges = quads - quads[:, (1, 2, 3, 0)]
+    lengths = np.hypot(edges[..., 0], edges[..., 1])
+    return np.asarray((lengths[:, :2] + lengths[:, 2:]) / 2)
+
+
+def bounds(boxes: Sequence[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def local_scale(homography: np.ndarray, x: float, y: float) -> tuple[float, float]:
+    """How a homography magnifies at a point: along x, and at right angles to x's image."""
+    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+    w = g * x + h * y + i
+    u, v = (a * x + b * y + c) / w, (d * x + e * y + f) / w
+    ux, vx, uy, vy = (a - u * g) / w, (d - v * g) / w, (b - u * h) / w, (e - v * h) / w
+    along = math.hypot(ux, vx)
+    return along, abs(ux * vy - uy * vx) / along

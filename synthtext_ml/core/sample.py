@@ -1,0 +1,69 @@
+"""A labelled image: the one type that generation, storage and learning share."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+Kind = Literal["scenes", "words"]
+
+WORD_COLOUR, IGNORED_COLOUR, CLUSTER_COLOUR = (0, 255, 70), (255, 40, 40), (255, 220, 0)
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """One label. Points are float pixels (x, y); a quad runs clockwise from the top left of the upright text."""
+
+    text: str
+    quad: np.ndarray
+    script: str
+    language: str
+    font: str
+    vertical: bool = False
+    ignore: bool = False
+    """True for don't-care: the word is drawn, but too faint or small to be read for certain."""
+    line: int = 0
+    block: int = 0
+    polygon: np.ndarray | None = None
+    """For a curved word, an outline that follows it: the top from left to right, then the bottom back."""
+    cluster_spans: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int32))
+    """The start and end in `text` of each shaping cluster, in logical order."""
+    cluster_quads: np.ndarray = field(default_factory=lambda: np.empty((0, 4, 2), np.float32))
+
+
+@dataclass(slots=True, eq=False)
+class Sample:
+    """An RGB uint8 image and its words. A crop has exactly one.
+
+    >>> scenes[41].draw().save("peek.png")
+    """
+
+    index: int
+    image: np.ndarray
+    words: list[Word]
+    photo: str = ""
+    """The content hash of a scene's photo."""
+    mask: np.ndarray | None = None
+    """The labelled ink's coverage of each pixel, from 0 to 255, if the recipe asks for masks."""
+
+    @property
+    def text(self) -> str:
+        """The words in reading order, one line of the image to a line."""
+        lines: dict[int, list[str]] = {}
+        for word in self.words:
+            lines.setdefault(word.line, []).append(word.text)
+        return "\n".join(" ".join(words) for words in lines.values())
+
+    def draw(self, clusters: bool = False) -> Image.Image:
+        """The image with its words outlined in green, or in red for don't-care, and a dot on each first corner."""
+        picture = Image.fromarray(self.image)
+        pen = ImageDraw.Draw(picture)
+        for word in self.words:
+            for quad in word.cluster_quads if clusters else ():
+                pen.polygon(quad.ravel().tolist(), outline=CLUSTER_COLOUR)
+            colour = IGNORED_COLOUR if word.ignore else WORD_COLOUR
+            outline = word.quad if word.polygon is None else word.polygon
+            pen.polygon(outline.ravel().tolist(), outline=colour)
+            pen.circle(outline[0].tolist(), 1.5, fill=colour)
+        return picture

@@ -1,0 +1,95 @@
+"""The sections of a recipe. The defaults are the `realistic` preset; docs/recipes.md explains each one."""
+
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+MAX_LABEL_LENGTH = 200
+
+Bound = TypeVar("Bound")
+
+
+def _pair(value: object) -> object:
+    return (value, value) if isinstance(value, int | float) else value
+
+
+def _ordered(pair: tuple[float, float]) -> tuple[float, float]:
+    if pair[0] > pair[1]:
+        raise ValueError("a range is [lowest, highest]")
+    return pair
+
+
+def as_list(value: object) -> object:
+    return value if value is None or isinstance(value, list | tuple | dict) else [value]
+
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Range = Annotated[tuple[Bound, Bound], BeforeValidator(_pair), AfterValidator(_ordered)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class TextSettings(Section):
+    """None means on for the bundled corpora and off for the user's, whose text reaches the labels unchanged."""
+
+    length: Range[Annotated[int, Field(ge=1, le=MAX_LABEL_LENGTH)]] | None = None
+    alphabet: Annotated[str, Field(min_length=1)] | None = None
+    upper: Share | None = None
+    title: Share | None = None
+    patterns: Share | None = None
+    pattern_kinds: Annotated[Annotated[tuple[str, ...], Field(min_length=1)] | None, BeforeValidator(as_list)] = None
+    native_digits: Share = 0.5
+    mixed: Share | None = None
+    frequency_power: Annotated[float, Field(ge=0, le=1)] | None = None
+    balance: Share = 0
+    each_once: bool = False
+
+
+class LayoutSettings(Section):
+    angle: Range[Annotated[float, Field(ge=-180, le=180)]] | None = None
+    perspective: bool = True
+    curved: Share = 0.06
+    spaced: Share = 0.2
+    spacing: Range[Annotated[float, Field(ge=0, le=2)]] = (0.02, 0.3)
+
+
+class StyleSettings(Section):
+    colours: Literal["natural", "black"] = "natural"
+    outline: Share = 0.12
+    shadow: Share = 0.15
+    opacity: Range[Annotated[float, Field(ge=0.3, le=1)]] = (0.85, 1.0)
+    min_contrast: Annotated[float, Field(ge=0, le=150)] = 30
+
+
+class CameraSettings(Section):
+    light: Share = 0.5
+    blur: Share = 0.5
+    motion: Share = 0.12
+    low_resolution: Share = 0.45
+    noise: Share = 0.7
+    jpeg: Share = 0.3
+
+
+class SceneSettings(Section):
+    size: Annotated[int, Field(ge=128, le=4096)] = 640
+    background: Literal["photo", "white"] = "photo"
+    words: Range[Annotated[int, Field(ge=1, le=500)]] | None = None
+    text_height: Range[Annotated[float, Field(ge=6, le=2048)]] | None = None
+    lines: Range[Annotated[int, Field(ge=1, le=20)]] = (1, 5)
+    vertical: Share = 0.15
+    poisson: Share = 0.3
+
+
+class WordSettings(Section):
+    height: Annotated[int, Field(ge=16, le=512)] = 32
+    background: Literal["photo", "plain", "white"] = "photo"
+    margin: Range[Annotated[float, Field(ge=0, le=1)]] = (0.0, 0.25)
+    neighbours: Share = 0.25
+    vertical: Share = 0
+
+
+class OutputSettings(Section):
+    masks: bool = False
+    quality: Annotated[int, Field(ge=75, le=100)] = 90

@@ -1,0 +1,123 @@
+"""What the two kinds of sample source share."""
+
+import hashlib
+import json
+import operator
+import weakref
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+import cv2
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.errors import InputError, Rejected, SampleError
+from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.paths import bundled
+from synthtext_ml.core.recipe import Recipe
+from synthtext_ml.core.sample import Kind, Sample
+from synthtext_ml.text.balance import Balance
+from synthtext_ml.text.listing import Listing
+from synthtext_ml.text.source import TextSource
+
+MOST_SAMPLES = 2**40
+
+
+class Source(ABC):
+    """An endless series of samples, in which each depends only on the recipe, the assets and its index.
+
+    Making one checks the assets and fills the caches, with `workers` processes (None: all cores).
+    """
+
+    kind: ClassVar[Kind]
+    attempts: ClassVar[int]
+
+    def __init__(
+        self, recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent
+    ) -> None:
+        # The images are too small to gain from OpenCV's threads, which also do not survive a fork.
+        cv2.setNumThreads(1)
+        self.recipe = recipe = recipe or Recipe()
+        self.text = TextSource(recipe, workers, progress)
+        self.listing = Listing(self.text.writers, self.kind == "scenes") if recipe.text.each_once else None
+        self.balance = Balance(self.text.writers, recipe.text.balance) if recipe.text.balance else None
+        self._photo_digests, skipped = self._open_photos(
+            recipe.backgrounds or [bundled("backgrounds")], workers, progress
+        )
+        self.notes = self.text.notes + [f"Skipped the photo {path}: {reason}." for path, reason in skipped]
+
+    @property
+    def limit(self) -> int:
+        """How many samples there are."""
+        return len(self.listing) if self.listing else MOST_SAMPLES
+
+    @cached_property
+    def assets(self) -> dict[str, str]:
+        """A hash of the content of the fonts, of the corpora and of the photos."""
+        digests = self.text.digests | {"photos": self._photo_digests}
+        return {name: hashlib.sha256(json.dumps(items).encode()).hexdigest()[:32] for name, items in digests.items()}
+
+    def __getitem__(self, index: int) -> Sample:
+        return self.make(operator.index(index), Counter())
+
+    def __iter__(self) -> Iterator[Sample]:
+        return map(self.__getitem__, range(self.limit))
+
+    def make(self, index: int, rejections: Counter[str]) -> Sample:
+        """The sample at an index. What was tried and thrown away is counted in `rejections`."""
+        if not 0 <= index < self.limit:
+            raise IndexError(f"there is no sample {index}")
+        dice = Dice.for_sample(self.recipe.seed, index)
+        own: Counter[str] = Counter()
+        try:
+            for attempt in range(self.attempts):
+                try:
+                    sample = self._attempt(index, attempt, dice, own)
+                except Rejected as rejection:
+                    own[rejection.reason] += 1
+                else:
+                    if own:
+                        rejections.update(own)
+                    return sample
+        except InputError:
+            raise
+        except Exception as error:
+            raise SampleError(f"sample {index} of seed {self.recipe.seed} failed: {error!r}") from error
+        text = f" ({self.listing[index][0]!r})" if self.listing else ""
+        reasons = "; ".join(f"{reason} ({times} times)" for reason, times in own.most_common(3))
+        raise InputError(f"Gave up on sample {index}{text}: {reasons}. Loosen the settings, or use other assets.")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        key = (type(self), self.recipe.model_dump_json(), tuple(self.assets.items()))
+        _pickled[key] = self
+        return _restore, (key,)
+
+    @abstractmethod
+    def _open_photos(
+        self, sources: Sequence[Path], workers: int | None, progress: Progress
+    ) -> tuple[list[str], list[tuple[Path, str]]]:
+        """The hashes of the photos in use, and the skipped ones with their reasons."""
+
+    @abstractmethod
+    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Sample: ...
+
+
+Key = tuple[type[Source], str, tuple[tuple[str, str], ...]]
+
+# A source is pickled as its recipe. A worker builds it once, however many jobs it is sent.
+_pickled: weakref.WeakValueDictionary[Key, Source] = weakref.WeakValueDictionary()
+_restored: list[Source] = []
+
+
+def _restore(key: Key) -> Source:
+    if (source := _pickled.get(key)) is None:
+        kind, recipe, assets = key
+        source = kind(Recipe(**json.loads(recipe)), workers=1)
+        if changed := [name for name, digest in assets if source.assets[name] != digest]:
+            raise InputError(f"The {' and '.join(changed)} have changed since the run began. Put them back.")
+        _pickled[key] = source
+        _restored[:] = [source]
+    return source

@@ -1,0 +1,60 @@
+"""Cropped words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.errors import Rejected
+from synthtext_ml.core.parallel import Progress
+from synthtext_ml.core.sample import Sample
+from synthtext_ml.generate.source import Source
+from synthtext_ml.render.crop import render_crop
+from synthtext_ml.render.style import pick_spacing
+from synthtext_ml.render.textures import Textures
+from synthtext_ml.text.balance import text_holding
+from synthtext_ml.text.writer import Writer
+
+LOOKS_A_TEXT = 6
+"""A text gets several fonts and looks before another is picked, so that hard words are not thinned out."""
+
+
+class Words(Source):
+    """Cropped words, by index.
+
+    >>> crop = Words(Recipe(languages=["hi"]))[0]
+    >>> crop.image, crop.text, crop.words[0].script
+    """
+
+    kind = "words"
+    attempts = 60
+
+    def _open_photos(
+        self, sources: Sequence[Path], workers: int | None, progress: Progress
+    ) -> tuple[list[str], list[tuple[Path, str]]]:
+        self._textures = Textures(sources, self.recipe.seed) if self.recipe.words.background == "photo" else None
+        return (self._textures.digests, self._textures.skipped) if self._textures else ([], [])
+
+    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Sample:
+        text, writer = self._pick_text(index, attempt, dice, rejections)
+        vertical = dice.chance(self.recipe.words.vertical)
+        for _ in range(LOOKS_A_TEXT - 1):
+            try:
+                return self._render(index, text, writer, vertical, dice)
+            except Rejected as rejection:
+                rejections[rejection.reason] += 1
+        return self._render(index, text, writer, vertical, dice)
+
+    def _render(self, index: int, text: str, writer: Writer, vertical: bool, dice: Dice) -> Sample:
+        (line,) = writer.typeset([text], dice, vertical, pick_spacing(dice, self.recipe))
+        return render_crop(index, line, writer.language, dice, self.recipe, self._textures)
+
+    def _pick_text(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> tuple[str, Writer]:
+        if self.listing:
+            return self.listing[index]
+        # A character that no font can shape in any word must not stop the run.
+        if self.balance and attempt < self.attempts // 2 and (turn := self.balance.turn(index)):
+            character, writer = turn
+            return text_holding(character, writer, dice, rejections), writer
+        writer = self.text.pick_writer(dice)
+        return writer.phrase(dice, rejections), writer

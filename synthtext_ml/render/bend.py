@@ -1,0 +1,55 @@
+"""Curved baselines. A line is drawn straight and then bent whole, so that joined letters stay joined."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from synthtext_ml.core.geometry import Box, box_quads, project, similarity
+
+RADIANS_A_SIDE = 0.12
+"""The stretch of arc that one side of a word's polygon follows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bend:
+    """An arc through (x, y), in ems. A positive radius makes an arch, and a negative one a bowl."""
+
+    x: float
+    y: float
+    radius: float
+
+    def quads(self, boxes: np.ndarray) -> np.ndarray:
+        """For each straight box, the least quad that holds it once bent."""
+        corners = box_quads(boxes)
+        angles = (corners[..., 0] - self.x) / self.radius
+        radii = self.radius - (corners[..., 1] - self.y)
+        outer = slice(0, 2) if self.radius > 0 else slice(2, 4)
+        radii[:, outer] /= np.cos((angles[:, 1:2] - angles[:, :1]) / 2)
+        return np.stack([self.x + radii * np.sin(angles), self.y + self.radius - radii * np.cos(angles)], axis=-1)
+
+    def enclose(self, boxes: np.ndarray) -> np.ndarray:
+        """The least rectangle along their chord that holds all the boxes once bent."""
+        degrees = math.degrees(((boxes[:, 0].min() + boxes[:, 2].max()) / 2 - self.x) / self.radius)
+        level = project(self.quads(boxes), similarity(degrees=degrees)).reshape(-1, 2)
+        return project(box_quads(np.concatenate([level.min(0), level.max(0)])[None])[0], similarity(degrees=-degrees))
+
+    def polygon(self, boxes: np.ndarray) -> np.ndarray:
+        """An outline of the boxes that follows the arc: the top from left to right, then the bottom back."""
+        (left, top), (right, bottom) = boxes[:, :2].min(0), boxes[:, 2:].max(0)
+        cuts = np.linspace(left, right, max(2, math.ceil((right - left) / abs(self.radius) / RADIANS_A_SIDE)) + 1)
+        quads = self.quads(np.column_stack(np.broadcast_arrays(cuts[:-1], top, cuts[1:], bottom)))
+        return np.concatenate([quads[:, 0], quads[-1:, 1], quads[-1:, 2], quads[::-1, 3]])
+
+    def apply(self, mask: np.ndarray, straight: Box, bent: Box, scale_x: float, scale_y: float) -> np.ndarray:
+        """Bend a mask that starts at the straight box's corner into one that covers the bent box."""
+        width, height = math.ceil((bent[2] - bent[0]) * scale_x), math.ceil((bent[3] - bent[1]) * scale_y)
+        sign = math.copysign(1, self.radius)
+        across = sign * ((np.arange(width, dtype=np.float32) + 0.5) / scale_x + (bent[0] - self.x))
+        up = sign * ((self.y + self.radius - bent[1]) - (np.arange(height, dtype=np.float32)[:, None] + 0.5) / scale_y)
+        x = np.arctan2(across, up) * (self.radius * scale_x) + ((self.x - straight[0]) * scale_x - 0.5)
+        y = np.sqrt(across * across + up * up) * (-sign * scale_y) + (
+            (self.y + self.radius - straight[1]) * scale_y - 0.5
+        )
+        return cv2.remap(mask, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR)

@@ -1,0 +1,66 @@
+"""Shaped lines arranged into a block, in ems, as seen from the front."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.geometry import Box, bounds
+from synthtext_ml.render.bend import Bend
+from synthtext_ml.text.shape import Cluster, Line
+
+LEAST_GAP = 0.14
+"""Between the ink of one line and the next, in ems, so that their quads never meet."""
+
+
+@dataclass(slots=True)
+class Row:
+    line: Line
+    scale: float = 1
+    x: float = 0
+    y: float = 0
+
+    def place(self, box: Box, pad: float) -> Box:
+        scale, x, y = self.scale, self.x, self.y
+        return box[0] * scale + x - pad, box[1] * scale + y - pad, box[2] * scale + x + pad, box[3] * scale + y + pad
+
+    def boxes(self, clusters: Sequence[Cluster], pad: float) -> list[Box]:
+        return [self.place((cluster.left, cluster.top, cluster.right, cluster.bottom), pad) for cluster in clusters]
+
+
+class Block:
+    """`outline` is the width in ems of a border around the letters. Every box here takes it in."""
+
+    def __init__(self, rows: list[Row], outline: float = 0) -> None:
+        self.rows = rows
+        self.outline = outline
+        self.vertical = rows[0].line.vertical
+        self.straight_box = self.box = bounds([row.place(row.line.box, outline) for row in rows])
+        self.bend: Bend | None = None
+
+    @classmethod
+    def arrange(cls, lines: list[Line], dice: Dice, outline: float, side: float, heading: float = 1) -> "Block":
+        """Stack lines downwards, or columns from right to left. `side` aligns them: 0 left, 0.5 centre, 1 right."""
+        rows: list[Row] = []
+        leading = dice.uniform(1.1, 1.5)
+        origin = edge = 0.0
+        for line in lines:
+            scale = 1 if rows else heading
+            left, top, right, bottom = (scale * value for value in line.box)
+            near, far = (-right, -left) if line.vertical else (top, bottom)
+            if rows:
+                origin = max(origin + leading, edge + LEAST_GAP + 2 * outline - near)
+            edge = origin + far
+            position = (-origin, -top) if line.vertical else (-left - side * (right - left), origin)
+            rows.append(Row(line, scale, *position))
+        return cls(rows, outline)
+
+    def curve(self, dice: Dice) -> None:
+        """Bend a single horizontal line that is long enough to show it."""
+        left, top, right, bottom = self.straight_box
+        if len(self.rows) == 1 and not self.vertical and right - left > 1.5 * (bottom - top):
+            radius = max((right - left) / dice.uniform(0.4, 1.5), 2.5 * (bottom - top))
+            self.bend = Bend((left + right) / 2, (top + bottom) / 2, radius if dice.chance(0.7) else -radius)
+            corners = self.bend.enclose(np.array(self.rows[0].boxes(self.rows[0].line.clusters, self.outline)))
+            self.box = (*corners[0].tolist(), *corners[2].tolist())

@@ -1,0 +1,125 @@
+"""One line of text as a cropped word."""
+
+import math
+
+import cv2
+import numpy as np
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.errors import Rejected
+from synthtext_ml.core.geometry import box_quads, project, similarity
+from synthtext_ml.core.recipe import Recipe
+from synthtext_ml.core.sample import Sample, Word
+from synthtext_ml.render.block import Block, Row
+from synthtext_ml.render.camera import photograph
+from synthtext_ml.render.colours import sign_colour
+from synthtext_ml.render.ink import Ink, Lettering
+from synthtext_ml.render.labels import font_names
+from synthtext_ml.render.legibility import FAINT, TOO_SMALL, Contrast
+from synthtext_ml.render.paint import paint, surface_behind
+from synthtext_ml.render.style import pick_outline, pick_style
+from synthtext_ml.render.textures import Textures, plain_background
+from synthtext_ml.text.languages import Language
+from synthtext_ml.text.scripts import label_script, least_legible_em
+from synthtext_ml.text.shape import Line
+
+LEAST_THICKNESS = 0.55
+"""In ems. A crop of a dash is framed as if it were this tall, and not blown up into a bar."""
+EDGE = 0.8
+"""Pixels that are always left around the ink, for its soft edge."""
+
+
+def render_crop(
+    index: int, line: Line, language: Language, dice: Dice, recipe: Recipe, textures: Textures | None
+) -> Sample:
+    block = Block([Row(line)], pick_outline(dice, recipe))
+    if dice.chance(recipe.layout.curved):
+        block.curve(dice)
+    view, tilt = _pick_view(block, dice, recipe)
+    crowded = dice.chance(recipe.words.neighbours) and tilt < 0.35 and not (block.bend or block.vertical)
+    neighbour_side = dice.pick((-1, 1)) if crowded else 0
+    to_image, quad, size = _frame(block, view, dice, recipe, neighbour_side)
+    lettering = Lettering(block, to_image)
+    slack = lettering.em / least_legible_em(line.text)
+    if slack < min(1, recipe.words.height / 28):
+        raise Rejected(TOO_SMALL)
+    ink = painted = lettering.ink(to_image, size)
+    if neighbour_side:
+        painted = _with_neighbour(ink, lettering, block, to_image, dice, neighbour_side)
+
+    if textures:
+        image = textures.background(dice, *size)
+    else:
+        image = plain_background(sign_colour(dice) if recipe.words.background == "plain" else (255, 255, 255), *size)
+    behind, roughness = surface_behind(image, ink)
+    paint(image, painted, pick_style(dice, recipe.style, behind, roughness, lettering.em), behind)
+    image = photograph(image, dice, recipe.camera, slack)
+    if not Contrast(image, Ink(ink.fill, painted.body)).passes(_parts(ink, block.vertical), recipe.style.min_contrast):
+        raise Rejected(FAINT)
+
+    script = label_script(line.text, language.script)
+    word = Word(line.text, quad, script, language.tag, font_names(line.clusters), line.vertical)
+    if block.bend:
+        word.polygon = project(block.bend.polygon(np.array([block.straight_box])), to_image).astype(np.float32)
+    return Sample(index, image, [word], mask=ink.body if recipe.output.masks else None)
+
+
+def _pick_view(block: Block, dice: Dice, recipe: Recipe) -> tuple[np.ndarray, float]:
+    """A homography about the block's centre, and how far it lifts one end, in thicknesses of the line."""
+    left, top, right, bottom = block.box
+    width, height = right - left, bottom - top
+    slenderness = max(width, height) / max(min(width, height), LEAST_THICKNESS)
+    if recipe.layout.angle:
+        degrees = dice.uniform(*recipe.layout.angle)
+    else:
+        degrees = dice.around(min(14, math.degrees(0.9 / slenderness))) if dice.chance(0.6) else 0
+    view = similarity(x=-(left + right) / 2, y=-(top + bottom) / 2)
+    if recipe.layout.perspective:
+        stretch, shear = math.exp(dice.around(0.4) - 0.05), dice.around(0.3) / (slenderness if block.vertical else 1)
+        recession = dice.around(0.4) / max(width, 2), dice.around(0.2) / max(height, 2)
+        view = np.array(((stretch, shear, 0), (0, 1, 0), (*recession, 1))) @ view
+    return similarity(degrees=degrees) @ view if degrees else view, abs(math.radians(degrees)) * slenderness
+
+
+def _frame(
+    block: Block, view: np.ndarray, dice: Dice, recipe: Recipe, neighbour_side: int
+) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
+    """The homography from ems to the crop's pixels, the quad in those, and the crop's size."""
+    corners = project(box_quads(np.array([block.box]))[0], view)
+    xs, ys = corners.T.tolist()
+    lows, sides = [min(xs), min(ys)], [max(xs) - min(xs), max(ys) - min(ys)]
+    across = 0 if block.vertical else 1
+    thickness = max(min(block.straight_box[2 + across] - block.straight_box[across], sides[across]), LEAST_THICKNESS)
+    least, most = recipe.words.margin
+    for axis in (0, 1):
+        before, after = (thickness * (least + (most - least) * dice.random() ** 1.5) for _ in range(2))
+        if axis == across and neighbour_side:
+            room = thickness * dice.uniform(0.2, 0.4)
+            before, after = (room, after) if neighbour_side < 0 else (before, room)
+        shortfall = max(0, (LEAST_THICKNESS if axis == across else LEAST_THICKNESS / 2) - sides[axis])
+        lows[axis] -= before + shortfall / 2
+        sides[axis] += before + after + shortfall
+    scale = (recipe.words.height - 2 * EDGE) / sides[across]
+    length = math.ceil(sides[1 - across] * scale + 2 * EDGE)
+    size = (recipe.words.height, length) if block.vertical else (length, recipe.words.height)
+    framing = similarity(scale, x=EDGE - lows[0] * scale, y=EDGE - lows[1] * scale)
+    return framing @ view, project(corners, framing).astype(np.float32), size
+
+
+def _with_neighbour(ink: Ink, lettering: Lettering, block: Block, to_image: np.ndarray, dice: Dice, side: int) -> Ink:
+    """Adds the edge of a line above or below. Too little of it shows to be read, so the same letters serve."""
+    left, top, right, bottom = block.box
+    shift = similarity(x=dice.around(0.7) * (right - left), y=side * (max(bottom - top, 0.7) + dice.uniform(0.08, 0.2)))
+    other = lettering.ink(to_image @ shift, (ink.fill.shape[1], ink.fill.shape[0]))
+    fill = cv2.max(ink.fill, other.fill)
+    return Ink(fill, fill if ink.body is ink.fill else cv2.max(ink.body, other.body))
+
+
+def _parts(ink: Ink, vertical: bool) -> list[tuple[slice, slice]]:
+    """The crop, cut along its length into pieces of about two letters."""
+    height, width = ink.fill.shape
+    length, thickness = (height, width) if vertical else (width, height)
+    count = max(1, round(length / thickness / 1.2))
+    cuts = [slice(length * number // count, length * (number + 1) // count) for number in range(count)]
+    parts = [(cut, slice(None)) if vertical else (slice(None), cut) for cut in cuts]
+    return [part for part in parts if cv2.hasNonZero(ink.fill[part])]

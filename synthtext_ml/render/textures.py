@@ -1,0 +1,56 @@
+"""What lies behind a cropped word."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.errors import InputError
+from synthtext_ml.render.colours import sign_colour
+from synthtext_ml.scene.files import UnreadablePhoto, find_photos, read_photo
+
+MOST_PHOTOS = 96
+PHOTO_SIZE = 512
+
+
+class Textures:
+    """Patches from up to MOST_PHOTOS photos, which the seed chooses. The photos need no analysis."""
+
+    def __init__(self, sources: Sequence[Path], seed: int) -> None:
+        dice = Dice(seed)
+        self._photos: list[np.ndarray] = []
+        self.skipped: list[tuple[Path, str]] = []
+        for path in sorted(find_photos(sources), key=lambda _: dice.random()):
+            try:
+                self._photos.append(read_photo(path, PHOTO_SIZE, enlarge=False))
+            except UnreadablePhoto as error:
+                self.skipped.append((path, error.reason))
+            if len(self._photos) == MOST_PHOTOS:
+                break
+        if not self._photos:
+            raise InputError(f"No photo can be read, such as {self.skipped[0][0]}: {self.skipped[0][1]}. Replace them.")
+        self.digests = [hashlib.sha256(photo.data).hexdigest()[:32] for photo in self._photos]
+
+    def background(self, dice: Dice, width: int, height: int) -> np.ndarray:
+        """A patch, often in a sign's colour, with its texture kept weaker than text."""
+        photo = dice.pick(self._photos)
+        zoom = min(dice.log_uniform(8, 48) / min(width, height), photo.shape[0] / height, photo.shape[1] / width)
+        rows, columns = max(1, int(height * zoom)), max(1, int(width * zoom))
+        top, left = dice.integer(0, photo.shape[0] - rows), dice.integer(0, photo.shape[1] - columns)
+        patch = photo[top : top + rows, left : left + columns]
+        means, deviations = (values.ravel().tolist() for values in cv2.meanStdDev(patch))
+        gain = min(1, dice.log_uniform(2, 22) / (max(deviations) + 0.1))
+        red, green, blue = sign_colour(dice) if dice.chance(0.7) else means
+        recolour = (
+            (gain, 0, 0, red - gain * means[0]),
+            (0, gain, 0, green - gain * means[1]),
+            (0, 0, gain, blue - gain * means[2]),
+        )
+        return cv2.transform(cv2.resize(patch, (width, height)), np.array(recolour))
+
+
+def plain_background(colour: Sequence[float], width: int, height: int) -> np.ndarray:
+    return cv2.resize(np.array([[colour]], np.uint8), (width, height), interpolation=cv2.INTER_NEAREST)

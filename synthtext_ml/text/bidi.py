@@ -1,0 +1,44 @@
+"""The Unicode bidirectional algorithm, as runs in the order that they are seen."""
+
+import regex
+from bidi import get_display
+
+_RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}\p{bc=AN}]")
+_LEFT_TO_RIGHT = regex.compile(r"[\p{bc=L}\p{bc=EN}\p{bc=AN}]")
+_OPENS_RIGHT_TO_LEFT = regex.compile(r"\P{bc=L}*?[\p{bc=R}\p{bc=AL}]")
+_WITH_MARKS = regex.compile(r".[\p{bc=NSM}\p{bc=BN}]*")
+_TAG, _TAGS = 0xE0020, 96
+
+
+def is_right_to_left(paragraph: str) -> bool:
+    """Whether the first strong character runs from right to left."""
+    return _OPENS_RIGHT_TO_LEFT.match(paragraph) is not None
+
+
+def visual_runs(text: str, right_to_left: bool) -> list[tuple[int, int, bool]]:
+    """The start, end and direction (True: right to left) of each run of a line, from the left."""
+    if not (_LEFT_TO_RIGHT if right_to_left else _RIGHT_TO_LEFT).search(text):
+        return [(0, len(text), right_to_left)]
+    # The library returns reordered text but no levels. So each character is followed by its number, spelt in two
+    # tag characters. The algorithm passes over those, and they come out first where it has reversed a run.
+    spans = [match.span() for match in _WITH_MARKS.finditer(text)]
+    tagged = "".join(
+        text[start] + chr(_TAG + number // _TAGS) + chr(_TAG + number % _TAGS)
+        for number, (start, _) in enumerate(spans)
+    )
+    # A closing direction mark changes no order, and keeps the last tags from being treated as trailing space.
+    if right_to_left:
+        shown = get_display(tagged + "\N{RIGHT-TO-LEFT MARK}", base_dir="R")[1:]
+    else:
+        shown = get_display(tagged + "\N{LEFT-TO-RIGHT MARK}", base_dir="L")[:-1]
+    runs: list[tuple[int, int, bool]] = []
+    for offset in range(0, len(shown), 3):
+        first, high, last = (ord(character) - _TAG for character in shown[offset : offset + 3])
+        backwards = 0 <= first < _TAGS
+        start, end = spans[high * _TAGS + (first if backwards else last)]
+        if runs and backwards and runs[-1][2] and runs[-1][0] == end:
+            end = runs.pop()[1]
+        elif runs and not backwards and not runs[-1][2] and runs[-1][1] == start:
+            start = runs.pop()[0]
+        runs.append((start, end, backwards))
+    return runs

@@ -1,0 +1,35 @@
+"""Where text may be cut, by ICU's rules and its dictionaries for scripts that are written without spaces."""
+
+from itertools import accumulate
+
+from icu4py.breakers import LineBreaker, WordBreaker
+
+from synthtext_ml.text.scripts import script_of
+
+
+def words_of(text: str) -> list[str]:
+    """Whole words, each with its punctuation and following space. Joined, they give the text back."""
+    word_ends = set(accumulate(map(len, WordBreaker(text, ""))))
+    words, start = [], 0
+    for end in accumulate(map(len, LineBreaker(text, ""))):
+        last = text[end - 1]
+        # A line may also break after a hyphen or slash, and between the letters of a Chinese or Korean word.
+        within_word = end not in word_ends or (last.isascii() and last != " ") or _is_hangul(text[end - 1 : end + 1])
+        if end == len(text) or not within_word:
+            words.append(text[start:end])
+            start = end
+    return words
+
+
+def wrap(words: list[str], width: int) -> list[str]:
+    """Lines of at most `width` characters, but for a word that is longer."""
+    lines = [""]
+    for word in words:
+        if lines[-1] and len(lines[-1]) + len(word.rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]
+
+
+def _is_hangul(pair: str) -> bool:
+    return all(script_of(character) == "Hang" for character in pair)

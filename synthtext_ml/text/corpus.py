@@ -1,0 +1,61 @@
+"""Drawing lines from a corpus of any size."""
+
+from bisect import bisect
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.text.corpus_cache import BLOCK, RECORD, compiled
+
+
+@lru_cache(maxsize=128)
+def _open(path: str) -> pa.NativeFile:
+    """Reads by position share no offset with forked workers and, unlike a memory map, leave no pages resident."""
+    return pa.OSFile(path)
+
+
+class Corpus:
+    """The lines of one file, each with a weight. Only a small index is in memory."""
+
+    def __init__(self, path: Path, frequency_power: float = 1) -> None:
+        self.path = path
+        stem = compiled(path, frequency_power)
+        self._text, self._records, self._summary = (f"{stem}.{suffix}" for suffix in ("text", "lines", "npz"))
+        with np.load(self._summary) as summary:
+            self.digest = str(summary["digest"])
+            self.weight = float(summary["weight"])
+            self._line_count = int(summary["line_count"])
+            self._block_weights = summary["block_weights"].data
+            self.characters: dict[str, int] = dict(
+                zip(map(chr, summary["characters"].tolist()), summary["counts"].tolist(), strict=True)
+            )
+
+    def __len__(self) -> int:
+        return self._line_count
+
+    def __getitem__(self, number: int) -> str:
+        start, _, end, _ = self._read_records(number, 2)
+        return self._read_text(start, end)
+
+    def draw(self, dice: Dice) -> str:
+        point = dice.random() * self.weight
+        records = self._read_records((bisect(self._block_weights, point) - 1) * BLOCK, BLOCK + 1)
+        after = 2 * bisect(records[1:-1:2], point)
+        return self._read_text(records[after - 2], records[after])
+
+    def line_with(self, character: str, dice: Dice) -> str:
+        return self[int(dice.pick(self._examples[character]))]
+
+    @cached_property
+    def _examples(self) -> dict[str, np.ndarray]:
+        with np.load(self._summary) as summary:
+            return dict(zip(self.characters, summary["examples"], strict=True))
+
+    def _read_records(self, first: int, count: int) -> "memoryview[float]":
+        return memoryview(_open(self._records).read_at(count * RECORD.itemsize, first * RECORD.itemsize)).cast("d")
+
+    def _read_text(self, start: float, end: float) -> str:
+        return str(_open(self._text).read_at(int(end - start) - 1, int(start)), "utf-8")

@@ -1,0 +1,72 @@
+"""What Unicode says about a string's scripts."""
+
+import unicodedata
+from functools import cache
+
+import regex
+from fontTools import unicodedata as ucd
+
+COMMON = "Zyyy"
+HAN = "Hani"
+HAN_SYSTEMS = {"Hans": (HAN,), "Hant": (HAN, "Bopo"), "Jpan": (HAN, "Hira", "Kana"), "Kore": (HAN, "Hang")}
+"""The ISO 15924 codes that stand for a region's forms of Han, and the scripts that each takes in."""
+HAN_CHARSETS = {"Hans": "gb2312", "Hant": "big5", "Jpan": "shift_jis", "Kore": "euc_kr"}
+
+_SYSTEM_OF = {script: system for system, scripts in HAN_SYSTEMS.items() for script in scripts if script != HAN}
+_INVISIBLE = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
+
+
+@cache
+def script_of(character: str) -> str:
+    """The character's script, or COMMON for those that take their neighbours'."""
+    script: str = ucd.script(character)
+    return COMMON if script in ("Zinh", "Zzzz") else script
+
+
+@cache
+def is_invisible(character: str) -> bool:
+    return _INVISIBLE.match(character) is not None
+
+
+def is_wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+def least_legible_em(text: str) -> float:
+    """The fewest pixels to the em at which the text can be read. Ideographs need most, cased alphabets least."""
+    return max(map(_least_legible_em, text))
+
+
+@cache
+def _least_legible_em(character: str) -> float:
+    return 15 if is_wide(character) else 13 if unicodedata.category(character) in ("Lo", "Mn", "Mc") else 10
+
+
+def script_runs(text: str) -> list[tuple[int, int, str]]:
+    """The start, end and script of each run. Digits, marks and punctuation join the run before them."""
+    runs = []
+    start, current = 0, COMMON
+    for position, script in enumerate(map(script_of, text)):
+        if script not in (current, COMMON):
+            if current != COMMON:
+                runs.append((start, position, current))
+                start = position
+            current = script
+    runs.append((start, len(text), current))
+    return runs
+
+
+def label_script(text: str, language_script: str = COMMON) -> str:
+    """The ISO 15924 code of a label. Latin within another script does not count, and Han follows the language."""
+    scripts = [script for script in map(script_of, text) if script not in (COMMON, "Latn")]
+    if not scripts:
+        return "Latn" if "Latn" in map(script_of, text) else COMMON
+    for script in scripts:
+        if script in _SYSTEM_OF:
+            return _SYSTEM_OF[script]
+    script = max(dict.fromkeys(scripts), key=scripts.count)
+    return language_script if script == HAN and language_script in HAN_SYSTEMS else script
+
+
+def describe(character: str) -> str:
+    return f"U+{ord(character):04X} {unicodedata.name(character, 'unnamed')}"

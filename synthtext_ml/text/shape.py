@@ -1,0 +1,142 @@
+"""Turning a line of text into positioned glyphs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import regex
+import uharfbuzz as hb
+
+from synthtext_ml.core.errors import Rejected
+from synthtext_ml.core.geometry import Box, bounds
+from synthtext_ml.text.bidi import visual_runs
+from synthtext_ml.text.face import Font
+from synthtext_ml.text.fonts import FontSpan
+from synthtext_ml.text.raster import Glyph
+from synthtext_ml.text.scripts import is_invisible, script_runs
+
+MISSHAPEN = "the font cannot shape the text"
+NO_VERTICAL_FORM = "the font lacks a vertical form"
+
+_CURSIVE = regex.compile(r"[\p{jt=D}\p{jt=R}\p{jt=L}]")
+_HAS_HEADLINE = regex.compile(r"\p{InSC=Consonant}")
+_TURNS_IN_A_COLUMN = regex.compile(r"[\p{Ps}\p{Pe}\p{Pd}\p{Pc}ー、。～]")
+_FLAGS = hb.BufferFlags.BOT | hb.BufferFlags.EOT | hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+
+
+@dataclass(slots=True)
+class Cluster:
+    """Glyphs that form one shape, with the box around their ink and their first character's place in the text."""
+
+    start: int
+    font: Font
+    word: int
+    """How many spaces are seen before it."""
+    glyphs: list[Glyph]
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def shift(self, x: float, y: float) -> None:
+        self.glyphs = [(font, glyph, across + x, down + y) for font, glyph, across, down in self.glyphs]
+        self.left, self.top, self.right, self.bottom = self.left + x, self.top + y, self.right + x, self.bottom + y
+
+
+@dataclass(slots=True)
+class Line:
+    """Shaped text, in ems. Its clusters all have ink, and run from left to right or from top to bottom."""
+
+    text: str
+    clusters: list[Cluster]
+    vertical: bool
+
+    @property
+    def glyphs(self) -> list[Glyph]:
+        return [glyph for cluster in self.clusters for glyph in cluster.glyphs]
+
+    @property
+    def box(self) -> Box:
+        return bounds([(cluster.left, cluster.top, cluster.right, cluster.bottom) for cluster in self.clusters])
+
+
+def shape_line(
+    text: str, fonts: Sequence[FontSpan], language: str, right_to_left: bool, vertical: bool = False
+) -> Line:
+    """Raises Rejected rather than give a missing-glyph box, a dotted circle or a blank."""
+    clusters: list[Cluster] = []
+    pen_x = pen_y = 0.0
+    word = 0
+    inkless = set()
+    for start, end, script, font, backwards in _runs(text, fonts, right_to_left):
+        buffer = hb.Buffer()
+        buffer.add_str(text, start, end - start)
+        buffer.direction = "ttb" if vertical else "rtl" if backwards else "ltr"
+        buffer.script, buffer.language, buffer.flags = script, language, _FLAGS
+        hb.shape(font.hb, buffer)
+        unit = font.unit
+        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+            glyph, first = info.codepoint, info.cluster
+            if not glyph or (glyph == font.dotted_circle and "\N{DOTTED CIRCLE}" not in text):
+                raise Rejected(MISSHAPEN)
+            offset_x, offset_y, advance_x, advance_y = position.position
+            x, y = pen_x + offset_x * unit, pen_y - offset_y * unit
+            pen_x += advance_x * unit
+            pen_y -= advance_y * unit
+            if (ink := font.ink(glyph)) is None:
+                word += text[first].isspace()
+                inkless.add(first)
+                continue
+            left, top, right, bottom = ink[0] + x, ink[1] + y, ink[2] + x, ink[3] + y
+            if clusters and (last := clusters[-1]).start == first:
+                last.glyphs.append((font, glyph, x, y))
+                last.left, last.top = min(last.left, left), min(last.top, top)
+                last.right, last.bottom = max(last.right, right), max(last.bottom, bottom)
+            else:
+                clusters.append(Cluster(first, font, word, [(font, glyph, x, y)], left, top, right, bottom))
+    starts = {cluster.start for cluster in clusters}
+    blank = any(not is_invisible(text[first]) for first in inkless - starts)
+    if blank or not clusters or any(text[first].isspace() for first in starts):
+        raise Rejected(MISSHAPEN)
+    if vertical:
+        _check_vertical_forms(text, clusters)
+    return Line(text, clusters, vertical)
+
+
+def space_out(line: Line, spacing: float) -> None:
+    """Put ems between the clusters, unless that would break strokes that join them."""
+    if not _is_joined(line):
+        for number, cluster in enumerate(line.clusters):
+            shift = (number + cluster.word) * spacing
+            cluster.shift(*((0, shift) if line.vertical else (shift, 0)))
+
+
+def _is_joined(line: Line) -> bool:
+    if line.vertical:
+        return False
+    if _CURSIVE.search(line.text):
+        return True
+    touching = [first.right >= second.left for first, second in pairwise(line.clusters) if first.word == second.word]
+    # One touch shows a headline, as in Devanagari. Elsewhere kerning makes a few, and only handwriting makes many.
+    return any(touching) if _HAS_HEADLINE.search(line.text) else 2 * sum(touching) > len(touching)
+
+
+def _runs(text: str, fonts: Sequence[FontSpan], right_to_left: bool) -> Iterator[tuple[int, int, str, Font, bool]]:
+    """Stretches of one direction, script and font, from the left."""
+    scripts = script_runs(text)
+    for run_start, run_end, backwards in visual_runs(text, right_to_left):
+        pieces = [
+            (start, end, script, font, backwards)
+            for script_start, script_end, script in scripts
+            for font_start, font_end, font in fonts
+            if (start := max(run_start, script_start, font_start)) < (end := min(run_end, script_end, font_end))
+        ]
+        yield from reversed(pieces) if backwards else pieces
+
+
+def _check_vertical_forms(text: str, clusters: list[Cluster]) -> None:
+    for cluster in clusters:
+        character = text[cluster.start]
+        unchanged = cluster.glyphs[0][1] == cluster.font.hb.get_nominal_glyph(ord(character))
+        if unchanged and _TURNS_IN_A_COLUMN.match(character):
+            raise Rejected(NO_VERTICAL_FORM)

@@ -1,0 +1,147 @@
+"""Picking text in one language that the recipe allows and the fonts can draw."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import regex
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.settings import MAX_LABEL_LENGTH, TextSettings
+from synthtext_ml.text.bidi import is_right_to_left
+from synthtext_ml.text.breaks import words_of, wrap
+from synthtext_ml.text.corpus_cache import SHORT_LINE
+from synthtext_ml.text.fonts import NO_FONT, FontSet
+from synthtext_ml.text.languages import Language
+from synthtext_ml.text.patterns import Patterns
+from synthtext_ml.text.scripts import is_wide
+from synthtext_ml.text.shape import Line, shape_line, space_out
+
+Case = Callable[[str], str]
+
+WRONG_LENGTH = "the text's length is out of range"
+OUTSIDE_ALPHABET = "the text leaves the alphabet"
+FRAGMENT = "the text has a stray mark or nothing to see"
+MOST_DRAWS = 50_000
+BUNDLED_DEFAULTS = {"upper": 0.4, "title": 0.3, "patterns": 0.1, "mixed": 0.06}
+
+_FRAGMENT = regex.compile(r"(?:^| )\p{DI}*(?:\p{M}| |$)|\ufffd")
+_FITS_A_COLUMN = regex.compile(r"[\p{ea=W}\p{ea=F} ]*(?:(?<!\d)\d{1,2}[\p{ea=W}\p{ea=F} ]+)*")
+
+
+class Writer:
+    def __init__(self, language: Language, fonts: FontSet, settings: TextSettings) -> None:
+        self.language = language
+        self.fonts = fonts
+        self.shortest, self.longest = settings.length or (1, MAX_LABEL_LENGTH)
+        self._longest_whole = self.longest if settings.length else SHORT_LINE
+        self.alphabet = frozenset(unicodedata.normalize("NFC", settings.alphabet or ""))
+        self.patterns = Patterns(language, settings.pattern_kinds, settings.native_digits)
+        defaults = BUNDLED_DEFAULTS if language.is_bundled else {"patterns": 0.1} if settings.pattern_kinds else {}
+        self._upper, self._title, self.pattern_share, self._mixed = (
+            defaults.get(name, 0) if getattr(settings, name) is None else getattr(settings, name)
+            for name in BUNDLED_DEFAULTS
+        )
+        self._locale = language.locale
+
+    def pick_case(self, dice: Dice) -> Case:
+        point = dice.random()
+        return _upper if point < self._upper else _title if point < self._upper + self._title else str
+
+    def corpus_text(self, dice: Dice) -> str:
+        """A short line whole, or a few words of a long one."""
+        line = self.language.draw_line(dice)
+        if len(line) <= self._longest_whole:
+            return line
+        words = words_of(line)
+        start = dice.integer(0, len(words) - 1)
+        wanted = max(self.shortest, dice.log_uniform(1, 9))
+        text = words[start]
+        for word in words[start + 1 :]:
+            if len(text.rstrip()) >= wanted or len(text + word.rstrip()) > self._longest_whole:
+                break
+            text += word
+        return text.rstrip()
+
+    def candidate(self, dice: Dice, case: Case) -> str:
+        if dice.chance(self.pattern_share):
+            return self.patterns.draw(dice)
+        text = case(self.corpus_text(dice))
+        return self.patterns.mix(text, dice) if dice.chance(self._mixed) else text
+
+    def fault(self, text: str, as_words: bool = False) -> str:
+        """Why the text may not be one label or, with `as_words`, a label for each word. Empty if it may."""
+        for label in text.split() if as_words else (text,):
+            if not self.shortest <= len(label) <= self.longest:
+                return WRONG_LENGTH
+            if self.alphabet and not self.alphabet.issuperset(label):
+                return OUTSIDE_ALPHABET
+        if _FRAGMENT.search(text):
+            return FRAGMENT
+        return "" if self.fonts.can_draw(text) else NO_FONT
+
+    def phrase(self, dice: Dice, rejections: Counter[str], case: Case | None = None, as_words: bool = False) -> str:
+        for draw in range(MOST_DRAWS):
+            # A case that the fonts or the alphabet rule out must not be held to for ever.
+            text = self.candidate(dice, case if case and draw < 20 else self.pick_case(dice))
+            if not (fault := self.fault(text, as_words)):
+                return text
+            rejections[fault] += 1
+        raise InputError(f"Almost no text in '{self.language.tag}' can be used: {fault}. Run `synthtext-ml check`.")
+
+    def passage(self, dice: Dice, rejections: Counter[str], count: int, most_words: int) -> "Passage":
+        """Up to `count` lines for a scene. Entries are not put side by side beyond `most_words`."""
+        case = self.pick_case(dice)
+        if count > 1 and not dice.chance(self.pattern_share) and (paragraph := self._paragraph(dice, count, case)):
+            return Passage(self, paragraph, is_paragraph=True)
+        lines = []
+        spare_words = most_words - count
+        for _ in range(count):
+            line = self.phrase(dice, rejections, case, as_words=True)
+            while spare_words > 0 and len(line) < 12 and not is_wide(line[-1]) and dice.chance(0.45):
+                line += " " + self.phrase(dice, rejections, case, as_words=True)
+                spare_words -= 1
+            lines.append(line)
+        return Passage(self, lines)
+
+    def typeset(
+        self, lines: list[str], dice: Dice, vertical: bool = False, spacing: float = 0, paragraph: bool = False
+    ) -> list[Line]:
+        """Shape lines in one font, or as few as can draw them. Only scripts that are written so go in columns."""
+        vertical = vertical and all(map(_FITS_A_COLUMN.fullmatch, lines))
+        shaped = []
+        for text, fonts in zip(lines, self.fonts.assign(lines, dice), strict=True):
+            right_to_left = is_right_to_left(" ".join(lines) if paragraph else text)
+            shaped.append(shape_line(text, fonts, self._locale, right_to_left, vertical))
+            if spacing:
+                space_out(shaped[-1], spacing)
+        return shaped
+
+    def _paragraph(self, dice: Dice, count: int, case: Case) -> list[str]:
+        for _ in range(5):
+            text = self.language.draw_line(dice)
+            if len(text) > 2 * SHORT_LINE or (len(text) > SHORT_LINE and is_wide(text[0])):
+                words = words_of(case(text))
+                width = min(dice.integer(12, 30) // (2 if is_wide(text[0]) else 1), self.longest)
+                start = dice.integer(0, max(0, len(words) - 4 * count))
+                lines = wrap(words[start:], width)[:count]
+                if not any(self.fault(line, as_words=True) for line in lines):
+                    return lines
+        return []
+
+
+@dataclass(slots=True)
+class Passage:
+    writer: Writer
+    lines: list[str]
+    is_paragraph: bool = False
+
+
+def _upper(text: str) -> str:
+    return unicodedata.normalize("NFC", text.upper())
+
+
+def _title(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(word[:1].title() + word[1:] for word in text.split(" ")))
