@@ -7,12 +7,14 @@ import numpy as np
 
 from synthtext_ml.learn.depth_data import DepthFrame, LabelledPhoto
 from synthtext_ml.learn.depth_normals import measured_normals
+from synthtext_ml.learn.sky_gaps import with_sky_gap
 from synthtext_ml.scene.backbone import PATCH
 from synthtext_ml.scene.camera import assumed_camera, between_centres, degrees_between, unit
 from synthtext_ml.scene.depth_net import UPSCALE
 from synthtext_ml.scene.files import read_photo
 from synthtext_ml.scene.gravity import up_from_normals
 
+SKY_GAP_CHANCE = 0.2
 FLAT_TRUST = 0.75
 SMOOTH_TRUST = 0.5
 TRUE_DEGREES = 8
@@ -40,6 +42,8 @@ def random_view(
     else:
         image = read_photo(source.photo, round(1.3 * max(size)))
         surface = cv2.resize(source.surface, image.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+        if rng.random() < SKY_GAP_CHANCE:
+            image, surface = with_sky_gap(image, surface, rng)
         nothing = np.zeros_like(surface)
         targets = Targets(np.zeros(image.shape), nothing, nothing + np.nan, surface)
         camera, most_zoom = assumed_camera(*image.shape[1::-1]), 1.8

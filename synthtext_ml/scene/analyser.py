@@ -1,6 +1,7 @@
 """The program that fills the cache. It reads one request as JSON, and answers with a line for each photo."""
 
 import json
+import os
 import sys
 from functools import cache, partial
 from pathlib import Path
@@ -23,6 +24,9 @@ MAX_CUDA_WORKERS = 8
 
 def main() -> None:
     request = json.load(sys.stdin)
+    if hasattr(os, "register_at_fork"):
+        # Workers let go of the answers' pipe, so that the caller sees it close if this process is killed.
+        os.register_at_fork(after_in_child=lambda: os.dup2(sys.stderr.fileno(), sys.stdout.fileno()))
     try:
         device = choose_device(request["device"])
         jobs, workers, batch = request["jobs"], request["workers"] or core_count(), 1
@@ -41,17 +45,20 @@ def _analyse_batch(model: Path, device: torch.device, jobs: list[list[str]]) -> 
     photos, faults = {}, []
     for photo, entry in jobs:
         try:
-            photos[Path(entry)] = read_photo(Path(photo), LARGE_COPY, enlarge=False)
+            photos[photo, Path(entry)] = read_photo(Path(photo), LARGE_COPY, enlarge=False)
             faults.append("")
         except UnreadablePhoto as error:
             faults.append(error.reason)
     predictions = _predictor(model, device)(list(photos.values()))
-    for (path, image), prediction in zip(photos.items(), predictions, strict=True):
+    for ((photo, path), image), prediction in zip(photos.items(), predictions, strict=True):
         try:
             write_entry(path, image, analyse(image, prediction))
         except OSError as error:
             advice = "Free some space, or set SYNTHTEXT_ML_CACHE to another folder."
             raise InputError(f"Cannot write to the cache in {path.parent}: {error.strerror}. {advice}") from None
+        except Exception as error:
+            error.add_note(f"While analysing {photo}")
+            raise
     return faults
 
 

@@ -14,7 +14,7 @@ from synthtext_ml.scene.plain import is_plain
 from synthtext_ml.scene.planes import fit_plane
 from synthtext_ml.scene.prediction import Prediction
 from synthtext_ml.scene.segment import segment
-from synthtext_ml.scene.usable import MIN_AREA, PIXEL_SURFACE, roomy, usable_regions
+from synthtext_ml.scene.usable import MIN_AREA, roomy, usable_regions
 
 MAP_SIZE = 320
 """The longer side of the maps of regions and depth."""
@@ -36,7 +36,7 @@ def analyse(photo: np.ndarray, prediction: Prediction) -> Findings:
     rng = np.random.default_rng(0)
     prediction = prediction.resized(width, height)
     lines = find_lines(resized(photo, LINE_SIZE), prediction.surface)
-    normals = prediction.normals[::4, ::4][prediction.surface[::4, ::4] > PIXEL_SURFACE]
+    normals = prediction.normals[::4, ::4][prediction.surface[::4, ::4] > 0.5]
     aligner = Aligner(find_gravity(normals, lines, rng), lines)
     edges = edge_strength(image, prediction.variety)
     regions = segment(edges)

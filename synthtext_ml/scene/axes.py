@@ -13,7 +13,7 @@ WALL_DEGREES = 28
 """Planes this close to level or to plumb are taken to be exactly so."""
 NEARBY = 0.05
 """The distance, in focal lengths, over which a line's say in a plane's heading fades."""
-DISTANT_SAY = 0.1
+DISTANT_SAY = 0.2
 SLIGHT_SUPPORT = 0.06
 NET_DEGREES = 16
 """About how far the net's heading for a wall may be wrong."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
-from synthtext_ml.core.paths import atomic_path, cache_folder
+from synthtext_ml.core.paths import atomic_path, cache_folder, file_key
 from synthtext_ml.scene.entry import DamagedEntry, usable_share
 from synthtext_ml.scene.files import find_photos
 from synthtext_ml.scene.launch import run_analyser
@@ -60,7 +60,7 @@ class PhotoCache:
         if record.fault or record.digest != digest:
             raise InputError(f"{photo} changed or went missing during the run. Restore it, or start again.")
 
-    def _remembered(self, index: Path, stamps: dict[Path, list[int]]) -> dict[Path, Record]:
+    def _remembered(self, index: Path, stamps: dict[Path, str]) -> dict[Path, Record]:
         """The index's records for which neither photo nor entry has been touched. It only saves time."""
         records = {}
         with suppress(OSError, ValueError, TypeError, AttributeError):
@@ -96,9 +96,8 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _stamp(path: Path) -> list[int]:
+def _stamp(path: Path) -> str:
     try:
-        status = path.stat()
-    except OSError:
-        return []
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+        return file_key(path)
+    except InputError:
+        return ""

@@ -52,7 +52,7 @@ def read_photo(path: Path, size: int, *, enlarge: bool = True) -> np.ndarray:
         raise UnreadablePhoto(path, f"it has over {MAX_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
         raise UnreadablePhoto(path, "it is not an image in a known format") from None
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise UnreadablePhoto(path, getattr(error, "strerror", None) or str(error)) from None
     return np.array(image.resize(target[::-1] if turned else target, Image.Resampling.BICUBIC, reducing_gap=3.0))
 

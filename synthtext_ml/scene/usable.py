@@ -10,8 +10,9 @@ MIN_THICKNESS = 7
 LARGEST_SPECK = 24
 INNER_EDGE = 1.1
 """An edge this strong within a region is a handle, a cable or a seam, and text keeps off it."""
-REGION_SURFACE = 0.7
-PIXEL_SURFACE = 0.35
+REGION_SURFACE = (0.45, 0.75)
+PIXEL_SURFACE = (0.9, 0.35)
+"""The chance of a surface that a pixel needs, as its region's runs between the two above. Below them, none will do."""
 BURNT_OUT = 252
 BURNT_OUT_DOUBT = 0.25
 """Pure white is more often sky, a window or a lamp than a wall, so the net must be that much surer of it."""
@@ -24,8 +25,8 @@ def usable_regions(
     sizes = np.bincount(regions.ravel())
     burnt_out = cv2.inRange(image, np.full(3, BURNT_OUT), np.full(3, 255)) > 0
     chances = np.bincount(regions.ravel(), (surface - BURNT_OUT_DOUBT * burnt_out).ravel()) / sizes
-    clear = (edges < INNER_EDGE) & (surface > PIXEL_SURFACE)
-    for region in np.flatnonzero((sizes >= MIN_AREA) & (chances > REGION_SURFACE)):
+    clear = (edges < INNER_EDGE) & (surface > np.interp(chances, REGION_SURFACE, PIXEL_SURFACE)[regions])
+    for region in np.flatnonzero((sizes >= MIN_AREA) & (chances > REGION_SURFACE[0])):
         yield roomy(clear & (regions == region))
 
 
