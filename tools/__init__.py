@@ -1,0 +1,1 @@
+"""Scripts that rebuild the bundled fonts and corpora from pinned packages. They are not part of the wheel."""
