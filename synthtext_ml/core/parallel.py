@@ -1,10 +1,12 @@
 """Running a function over many jobs on this machine's cores."""
 
+import multiprocessing
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -27,11 +29,28 @@ def parallel_map(function: Callable[[Job], Result], jobs: Sequence[Job], workers
     if workers <= 1:
         yield from map(function, jobs)
         return
-    with ProcessPoolExecutor(workers) as pool:
-        pending: deque[Future[Result]] = deque()
+    # Forked workers share what this process has loaded, and need no `__main__` guard in the user's script.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(function,))
+    pending: deque[Future[Result]] = deque()
+    try:
         for job in jobs:
-            pending.append(pool.submit(function, job))
+            pending.append(pool.submit(_work, job))
             if len(pending) > 4 * workers:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_function: Callable[[Any], Any]
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+
+
+def _work(job: Any) -> Any:
+    return _function(job)

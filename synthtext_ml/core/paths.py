@@ -64,3 +64,21 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def claim_folder(folder: Path) -> None:
+    """Make a folder to write in, unless something of the user's is there."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name a new or empty folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held = sorted(path.name for path in folder.iterdir() if not is_litter(path))
+    except OSError as error:
+        raise InputError(f"Cannot write in {folder}: {error.strerror}.") from None
+    if held:
+        raise InputError(f"{folder} already holds files, such as {held[0]}. Name a new or empty folder.")
+
+
+def is_litter(path: Path) -> bool:
+    """What a file manager, a file system or a killed run leaves in a folder."""
+    return path.name in (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found") or path.match(".*.partial")

@@ -47,11 +47,11 @@ class Recipe(settings.Section):
     version: Literal[1] = 1
     preset: str = "realistic"
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
-    languages: dict[str, Annotated[float, Field(gt=0)] | None] = {}
+    languages: dict[str, Annotated[float, Field(gt=0)] | None] = Field(default_factory=dict)
     fonts: Paths = ()
     corpus: Paths = ()
     backgrounds: Paths = ()
-    language_folders: dict[str, UserPath] = {}
+    language_folders: dict[str, UserPath] = Field(default_factory=dict)
     text: settings.TextSettings = settings.TextSettings()
     layout: settings.LayoutSettings = settings.LayoutSettings()
     style: settings.StyleSettings = settings.StyleSettings()
@@ -123,7 +123,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
 
 def flatten(tables: Mapping[str, Any]) -> dict[str, Any]:
     """Nested settings under their dotted names."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in tables.items():
         if isinstance(value, Mapping) and value:
             flat |= {f"{key}.{name}": item for name, item in flatten(value).items()}

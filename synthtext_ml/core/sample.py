@@ -6,6 +6,8 @@ from typing import Literal
 import numpy as np
 from PIL import Image, ImageDraw
 
+from synthtext_ml.core.images import decode_image, encode_jpeg, encode_mask
+
 Kind = Literal["scenes", "words"]
 
 WORD_COLOUR, IGNORED_COLOUR, CLUSTER_COLOUR = (0, 255, 70), (255, 40, 40), (255, 220, 0)
@@ -67,3 +69,25 @@ class Sample:
             pen.polygon(outline.ravel().tolist(), outline=colour)
             pen.circle(outline[0].tolist(), 1.5, fill=colour)
         return picture
+
+    def encode(self, quality: int) -> "EncodedSample":
+        height, width = self.image.shape[:2]
+        mask = None if self.mask is None else encode_mask(self.mask)
+        return EncodedSample(self.index, encode_jpeg(self.image, quality), width, height, self.words, self.photo, mask)
+
+
+@dataclass(slots=True, eq=False)
+class EncodedSample:
+    """A sample as it is stored, so that it can be copied with no loss and no decoding."""
+
+    index: int
+    image: bytes
+    width: int
+    height: int
+    words: list[Word]
+    photo: str = ""
+    mask: bytes | None = None
+
+    def decode(self) -> Sample:
+        mask = None if self.mask is None else decode_image(self.mask, grey=True)
+        return Sample(self.index, decode_image(self.image), self.words, self.photo, mask)

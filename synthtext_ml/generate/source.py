@@ -3,11 +3,10 @@
 import hashlib
 import json
 import operator
-import weakref
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import ClassVar
 
@@ -23,7 +22,7 @@ from synthtext_ml.text.balance import Balance
 from synthtext_ml.text.listing import Listing
 from synthtext_ml.text.source import TextSource
 
-MOST_SAMPLES = 2**40
+MOST_SAMPLES = 10**9
 
 
 class Source(ABC):
@@ -91,9 +90,7 @@ class Source(ABC):
         raise InputError(f"Gave up on sample {index}{text}: {reasons}. Loosen the settings, or use other assets.")
 
     def __reduce__(self) -> tuple[object, ...]:
-        key = (type(self), self.recipe.model_dump_json(), tuple(self.assets.items()))
-        _pickled[key] = self
-        return _restore, (key,)
+        return _restore, (type(self), self.recipe.model_dump_json(), tuple(self.assets.items()))
 
     @abstractmethod
     def _open_photos(
@@ -105,19 +102,10 @@ class Source(ABC):
     def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Sample: ...
 
 
-Key = tuple[type[Source], str, tuple[tuple[str, str], ...]]
-
-# A source is pickled as its recipe. A worker builds it once, however many jobs it is sent.
-_pickled: weakref.WeakValueDictionary[Key, Source] = weakref.WeakValueDictionary()
-_restored: list[Source] = []
-
-
-def _restore(key: Key) -> Source:
-    if (source := _pickled.get(key)) is None:
-        kind, recipe, assets = key
-        source = kind(Recipe(**json.loads(recipe)), workers=1)
-        if changed := [name for name, digest in assets if source.assets[name] != digest]:
-            raise InputError(f"The {' and '.join(changed)} have changed since the run began. Put them back.")
-        _pickled[key] = source
-        _restored[:] = [source]
+@lru_cache(maxsize=2)
+def _restore(kind: type[Source], recipe: str, assets: tuple[tuple[str, str], ...]) -> Source:
+    """A source is pickled as its recipe, and a worker builds it once, however many jobs it is sent."""
+    source = kind(Recipe(**json.loads(recipe)), workers=1)
+    if changed := [name for name, digest in assets if source.assets[name] != digest]:
+        raise InputError(f"The {' and '.join(changed)} have changed since the run began. Put them back.")
     return source

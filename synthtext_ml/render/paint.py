@@ -11,7 +11,7 @@ from synthtext_ml.render.style import Shadow, Style
 def surface_behind(image: np.ndarray, ink: Ink) -> tuple[Colour, float]:
     """The mean colour under the ink, and how much its luminance varies there."""
     means, deviations = (values.ravel().tolist() for values in cv2.meanStdDev(image, mask=ink.body))
-    return tuple(means), luminance(deviations)
+    return (means[0], means[1], means[2]), luminance((deviations[0], deviations[1], deviations[2]))
 
 
 def paint(image: np.ndarray, ink: Ink, style: Style, behind: Colour) -> None:

@@ -80,7 +80,7 @@ def facing_camera(width: int, height: int, region: Surface | None = None) -> Sur
     """A surface in the image's own plane: all of the image, or the part that `region` covers."""
     cell = max(width, height) / GRID
     columns, rows = int(width / cell), int(height / cell)
-    free = np.ones((rows, columns), np.uint8)
+    free: np.ndarray = np.ones((rows, columns), np.uint8)
     if region:
         covered = warp(region.free * np.uint8(255), similarity(1 / cell) @ region.to_image, (columns, rows)) > 200
         free = cv2.erode(covered.view(np.uint8), np.ones((3, 3), np.uint8))

@@ -47,7 +47,7 @@ class Corpus:
         return self._read_text(records[after - 2], records[after])
 
     def line_with(self, character: str, dice: Dice) -> str:
-        return self[int(dice.pick(self._examples[character]))]
+        return self[dice.pick(self._examples[character].tolist())]
 
     @cached_property
     def _examples(self) -> dict[str, np.ndarray]:

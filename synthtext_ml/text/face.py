@@ -28,6 +28,8 @@ class Face:
     """The least and greatest value of each axis that is sampled."""
     han_forms: str
     """Hans, Hant, Jpan or Kore for the region whose forms of Han it draws, or empty if it does not say."""
+    scripts: list[str]
+    """Those of which it has a fair number of letters."""
     coverage: list[int]
     """The characters that it draws truly, as the starts and stops of ranges of code points."""
     faults: list[str]

@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,13 @@ import uharfbuzz as hb
 from synthtext_ml.core.paths import atomic_path, cache_folder
 from synthtext_ml.text.face import SIGN_AXES, Face, Font
 from synthtext_ml.text.font_files import UnusableFont, faces_in, read_sfnt
-from synthtext_ml.text.scripts import HAN, HAN_CHARSETS, script_of
+from synthtext_ml.text.scripts import COMMON, HAN, HAN_CHARSETS, script_of
 from synthtext_ml.text.vetting import vet
 
 REGION_IN_NAME = {"Hans": "SC|CN|GB", "Hant": "TC|TW|HK", "Jpan": "JP", "Kore": "KR"}
 REGION_CODE_PAGE_BITS = {"Jpan": (17,), "Hans": (18,), "Kore": (19, 21), "Hant": (20,)}
 CODE_PAGES_OFFSET = 78
+FAIR_ALPHABET = 16
 FAMILY_NAMES, STYLE_NAMES = (16, 1), (17, 2)
 
 
@@ -53,6 +55,9 @@ def _describe(face: hb.Face, file: Path, digest: str, stem: str) -> Face:
         style = "Italic" if "italic" in style.lower() else ""
     covered, faults = vet(Font(font), family)
     points = np.array(sorted(map(ord, covered)))
+    han_forms = _han_forms(face, family, covered)
+    letters = Counter(script_of(character) for character in covered if character.isalpha())
+    scripts = [script for script, count in letters.items() if count >= FAIR_ALPHABET and script != COMMON]
     return Face(
         file=str(file),
         index=face.index,
@@ -62,7 +67,8 @@ def _describe(face: hb.Face, file: Path, digest: str, stem: str) -> Face:
         weight=round(font.get_style_value(hb.StyleTag.WEIGHT)),
         italic=bool(font.get_style_value(hb.StyleTag.ITALIC) or font.get_style_value(hb.StyleTag.SLANT_ANGLE)),
         axes=axes,
-        han_forms=_han_forms(face, family, covered),
+        han_forms=han_forms,
+        scripts=sorted(han_forms or HAN if script == HAN else script for script in scripts),
         coverage=np.setxor1d(points, points + 1).tolist(),
         faults=faults,
     )

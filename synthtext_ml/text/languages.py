@@ -121,7 +121,7 @@ def _regions_that_write(characters: Mapping[str, int]) -> list[str]:
 
 
 def _load(sources: Sequence[Path], frequency_power: float | None) -> list[Corpus]:
-    corpora = []
+    corpora: list[Corpus] = []
     for source in sources:
         paths = [path for path in find_files(source, SUFFIXES) if path == source or not _PAPERWORK.match(path.name)]
         found = [Corpus(path, 1 if frequency_power is None else frequency_power) for path in paths]

@@ -9,6 +9,7 @@ from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import find_files
 from synthtext_ml.core.recipe import Recipe
+from synthtext_ml.text.face import Face
 from synthtext_ml.text.font_index import SUFFIXES, FontIndex, default_font_folders, index_fonts
 from synthtext_ml.text.fonts import NO_FONT, FontSet
 from synthtext_ml.text.languages import Language, load_languages
@@ -48,9 +49,13 @@ class TextSource:
         return dice.weighted(self.writers, self._weights)
 
     @property
+    def faces(self) -> list[Face]:
+        return list(dict.fromkeys(face for writer in self.writers for face in writer.fonts.faces))
+
+    @property
     def digests(self) -> dict[str, list[str]]:
         return {
-            "fonts": sorted({face.digest for writer in self.writers for face in writer.fonts.faces}),
+            "fonts": sorted({face.digest for face in self.faces}),
             "corpora": [corpus.digest for writer in self.writers for corpus in writer.language.corpora],
         }
 

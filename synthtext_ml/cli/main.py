@@ -1,0 +1,29 @@
+"""The `synthtext-ml` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from synthtext_ml.cli import analyze, datasets, fonts, learn, make
+from synthtext_ml.core.errors import InputError
+
+app = typer.Typer(
+    help="Synthetic multi-language scene text with true labels.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (make.scenes, make.words, make.preview, analyze.analyze, fonts.check, datasets.inspect, datasets.export):
+    app.command()(command)
+app.add_typer(fonts.app, name="fonts")
+app.add_typer(learn.train, name="train")
+app.add_typer(learn.evaluate, name="evaluate")
+
+
+def run() -> None:
+    try:
+        app(prog_name="synthtext-ml")
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

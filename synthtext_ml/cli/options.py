@@ -1,0 +1,92 @@
+"""The options that several commands share, and the recipe that they add up to."""
+
+import functools
+import inspect
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from synthtext_ml.core.errors import InputError
+
+if TYPE_CHECKING:
+    from synthtext_ml.core.recipe import Recipe
+
+Workers = Annotated[int | None, typer.Option(min=1, help="Processes; by default one for each core.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Fonts = Annotated[list[Path] | None, typer.Option(help="A font file or folder, in place of the bundled fonts.")]
+
+TEXT_VALUED = ("text.alphabet", "text.pattern_kinds", "fonts", "corpus", "backgrounds")
+"""Settings whose values stay as typed, even if they look like numbers."""
+
+
+def build_recipe(
+    languages: Annotated[str | None, typer.Option(help="Tags, with weights if you like: ar,bn or ar=3,en=1.")] = None,
+    fonts: Fonts = None,
+    corpus: Annotated[
+        list[Path] | None, typer.Option(help="A text file or folder, in place of the bundled text.")
+    ] = None,
+    backgrounds: Annotated[
+        list[Path] | None, typer.Option(help="A folder of photos, in place of the bundled ones.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Another seed gives other samples. [default: 0]")] = None,
+    preset: Annotated[str | None, typer.Option(help="realistic (the default), e2e-mlt or clean.")] = None,
+    recipe: Annotated[Path | None, typer.Option(help="A TOML file of settings. Options override it.")] = None,
+    size: Annotated[int | None, typer.Option(help="A scene's longer side. [default: 640]")] = None,
+    height: Annotated[int | None, typer.Option(help="A crop's height. [default: 32]")] = None,
+    masks: Annotated[bool, typer.Option("--masks", help="Store a mask of the text with each image.")] = False,
+    settings: Annotated[list[str] | None, typer.Option("--set", help="Any setting, as in layout.curved=0.5.")] = None,
+) -> "Recipe":
+    from synthtext_ml.core.recipe import Recipe, merge
+
+    options: dict[str, Any] = {
+        "languages": languages,
+        "fonts": fonts or None,
+        "corpus": corpus or None,
+        "backgrounds": backgrounds or None,
+        "seed": seed,
+        "preset": preset,
+        "scenes.size": size,
+        "words.height": height,
+        "output.masks": masks or None,
+    }
+    given: dict[str, Any] = {}
+    for name, value in [*options.items(), *map(_parse_setting, settings or ())]:
+        if value is not None:
+            given = merge(given, functools.reduce(lambda inner, key: {key: inner}, reversed(name.split(".")), value))
+    return Recipe.load(recipe, given) if recipe else Recipe(**given)
+
+
+def takes_recipe(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the options of `build_recipe`, but for some, in place of its `recipe` parameter."""
+    shared = {
+        name: option for name, option in inspect.signature(build_recipe).parameters.items() if name not in left_out
+    }
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command, assigned=("__name__", "__doc__"))
+        def with_recipe(**options: Any) -> None:
+            recipe = build_recipe(**{name: options.pop(name) for name in shared})
+            command(recipe=recipe, **options)
+
+        own = [option for name, option in inspect.signature(command).parameters.items() if name != "recipe"]
+        options = [option.replace(kind=inspect.Parameter.KEYWORD_ONLY) for option in (*own, *shared.values())]
+        vars(with_recipe)["__signature__"] = inspect.Signature(options)
+        with_recipe.__annotations__ = {option.name: option.annotation for option in options}
+        return with_recipe
+
+    return decorate
+
+
+def _parse_setting(setting: str) -> tuple[str, Any]:
+    name, equals, text = setting.partition("=")
+    name = name.strip()
+    if not equals:
+        raise InputError(f"--set takes name=value, as in layout.curved=0.5, and was given '{setting}'.")
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return name, text
+    return name, text if name in TEXT_VALUED and not isinstance(value, str | list) else value

@@ -1,0 +1,31 @@
+"""A contact sheet of a source or a stored data set."""
+
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from PIL import Image
+
+from synthtext_ml.core.errors import InputError
+from synthtext_ml.generate.source import Source
+from synthtext_ml.render.captions import Captions
+from synthtext_ml.render.sheet import SHEET_SAMPLES, contact_sheet
+from synthtext_ml.store.dataset import Dataset
+from synthtext_ml.text.face import Face
+from synthtext_ml.text.font_index import index_fonts
+
+
+def preview(data: Source | Dataset, count: int | None = None) -> Image.Image:
+    """The first samples, labelled.
+
+    >>> preview(Words(Recipe(languages=["ko"]))).save("sheet.png")
+    """
+    faces = data.text.faces if isinstance(data, Source) else _faces_still_at_hand(data)
+    return contact_sheet(islice(data, count or SHEET_SAMPLES[data.kind]), data.kind, Captions(faces))
+
+
+def _faces_still_at_hand(data: Dataset) -> list[Face]:
+    recipe = data.manifest.recipe
+    with suppress(InputError):
+        return list(index_fonts([*map(Path, [*recipe["fonts"], *recipe["language_folders"].values()])]).faces)
+    return []

@@ -1,0 +1,89 @@
+"""Reading a stored data set."""
+
+import operator
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import accumulate
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.sample import EncodedSample, Sample
+from synthtext_ml.store.manifest import NAME, Manifest
+from synthtext_ml.store.schema import from_row
+
+ALPHABET_FILE = "alphabet.txt"
+
+
+class Dataset:
+    """A folder that `generate` wrote, as a sequence of samples.
+
+    >>> data = Dataset("out")
+    >>> len(data), data[0].words[0].text
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        manifest = Manifest.read(self.path)
+        if manifest is None:
+            raise InputError(f"{self.path} is not a data set: it has no {NAME} of ours. Check the path.")
+        if not manifest.shards:
+            raise InputError(f"The run that was making {self.path} did not finish. Give the same command again.")
+        self.manifest = manifest
+        self.kind = manifest.kind
+        self._starts = [0, *accumulate(shard.count for shard in manifest.shards)]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, index: int) -> Sample:
+        position = range(len(self))[operator.index(index)]
+        number = bisect(self._starts, position) - 1
+        shard = self.manifest.shards[number]
+        with _reading(path := self.path / shard.file):
+            metadata = _metadata(path, shard.sha256)
+            group, row = divmod(position - self._starts[number], metadata.row_group(0).num_rows)
+            with pq.ParquetFile(path, metadata=metadata) as file:
+                (fields,) = file.read_row_group(group, use_threads=False).slice(row, 1).to_pylist()
+        return from_row(fields).decode()
+
+    def __iter__(self) -> Iterator[Sample]:
+        return (sample.decode() for sample in self.encoded())
+
+    @property
+    def alphabet(self) -> str:
+        """Every character of the labels, in code point order."""
+        return "".join((self.path / ALPHABET_FILE).read_text(encoding="utf-8-sig").split("\n"))
+
+    def encoded(self) -> Iterator[EncodedSample]:
+        """The samples in order, with their images still as files' bytes."""
+        return (
+            from_row(row) for table in self.tables() for batch in table.to_batches(256) for row in batch.to_pylist()
+        )
+
+    def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """One table for each shard."""
+        for shard in self.manifest.shards:
+            with _reading(path := self.path / shard.file), pq.ParquetFile(path) as file:
+                table = file.read(columns, use_threads=False)
+            yield table
+
+
+@lru_cache(maxsize=1024)
+def _metadata(path: Path, sha256: str) -> pq.FileMetaData:
+    """The hash is only a key: it keeps a shard that has been made anew from meeting old metadata."""
+    return pq.read_metadata(path)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, pa.ArrowInvalid) as error:
+        raise InputError(
+            f"The shard {path} is missing or damaged ({error}). Give the command that made it again."
+        ) from None

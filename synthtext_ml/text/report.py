@@ -1,0 +1,84 @@
+"""Which fonts can draw which corpus, and what is missing."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.recipe import Recipe
+from synthtext_ml.text.balance import Balance
+from synthtext_ml.text.listing import Listing
+from synthtext_ml.text.source import load_writers, uncovered_characters, usable_writers
+from synthtext_ml.text.writer import Writer
+
+TEXTS_TRIED = 500
+
+
+@dataclass
+class LanguageReport:
+    language: str
+    script: str
+    corpora: list[str]
+    lines: int
+    characters: int
+    drawable: float
+    """The share of the corpus's texts that can be drawn, by one font or by several."""
+    fonts: dict[str, float]
+    """For each font that has the language's script, the share that it can draw alone."""
+    uncovered: str
+
+
+@dataclass
+class Report:
+    languages: list[LanguageReport]
+    rejected_fonts: dict[str, str]
+    font_faults: dict[str, list[str]]
+    """Fonts that are used, but not for some characters that they map."""
+    balanced_characters: int = 0
+    error: str = ""
+    """Why a run would be refused, if it would."""
+
+
+def check(recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent) -> Report:
+    """Try a recipe's fonts on its text, without making any sample.
+
+    >>> check(Recipe(fonts="my-fonts", corpus="my-words.txt")).languages[0].uncovered
+    """
+    recipe = recipe or Recipe()
+    indexes = load_writers(recipe, workers, progress)
+    faces = {face: path for index in indexes.values() for face, path in index.faces.items()}
+    report = Report(
+        [_report_on(writer) for writer in indexes],
+        {str(path): reason for index in indexes.values() for path, reason in index.rejected.items()},
+        {f"{face.name} ({path.name})": face.faults for face, path in faces.items() if face.faults},
+    )
+    try:
+        writers = usable_writers(indexes, recipe)
+        if recipe.text.each_once:
+            Listing(writers, as_words=False)
+        if recipe.text.balance:
+            report.balanced_characters = len(Balance(writers, recipe.text.balance))
+    except InputError as error:
+        report.error = str(error)
+    return report
+
+
+def _report_on(writer: Writer) -> LanguageReport:
+    language, fonts, dice = writer.language, writer.fonts, Dice(0)
+    texts = [writer.pick_case(dice)(writer.corpus_text(dice)) for _ in range(TEXTS_TRIED)]
+    able = Counter(map(fonts.drawing, texts))
+    shares: Counter[str] = Counter()
+    native = fonts.drawing(language.commonest_letter)
+    for faces, count in able.items():
+        shares.update({face.name: count for face in fonts.members(faces & native or faces)})
+    return LanguageReport(
+        language=language.tag,
+        script=language.script,
+        corpora=[str(corpus.path) for corpus in language.corpora],
+        lines=sum(map(len, language.corpora)),
+        characters=len(language.characters),
+        drawable=sum(map(fonts.can_draw, texts)) / TEXTS_TRIED,
+        fonts={name: count / TEXTS_TRIED for name, count in shares.most_common()},
+        uncovered="".join(uncovered_characters(writer)),
+    )
