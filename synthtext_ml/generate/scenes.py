@@ -1,7 +1,9 @@
 """Scenes."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +14,20 @@ from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample
 from synthtext_ml.generate.source import Source
-from synthtext_ml.render.compose import Composer, NextPassage
+from synthtext_ml.render.compose import Composer
 from synthtext_ml.render.place import facing_camera
 from synthtext_ml.render.textures import plain_background
 from synthtext_ml.scene.surface import Surface
 from synthtext_ml.text.balance import text_holding
-from synthtext_ml.text.writer import Passage
+from synthtext_ml.text.writer import Passage, Writer
 
 TOO_FEW_WORDS = "the scene has too few legible words"
 USUAL_WORDS = (12, 34)
+FEWEST_AT_FIRST = 4
+"""Fewer words than this are settled for only after other photos have been tried."""
 ROOMY = 0.2
 """Photos with less than this share of usable surface are used less often, in proportion."""
+GOLDEN_STEP = round((5**0.5 - 1) / 2 * 2**53)
 MAIN_LANGUAGE = 0.7
 """The share of a scene's blocks that are in its first language. The rest are in a second, which may be the same."""
 
@@ -62,37 +67,43 @@ class Scenes(Source):
         return sorted(photos.digests), photos.skipped
 
     def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Sample:
-        image, surfaces, photo = self._pick_photo(dice)
-        composer = Composer(image, surfaces, self.recipe, dice)
+        image, surfaces, photo = self._pick_photo(dice.random() if attempt else self._turn(index))
+        composer = Composer(image, surfaces, self.recipe, dice, rejections)
         if self.listing:
             text, writer = self.listing[index]
             fewest = len(text.split())
-            composer.fill(lambda *_: Passage(writer, [text]), 1, len(text), rejections)
+            composer.fill(lambda: writer, lambda *_: Passage(writer, [text]), 1, len(text))
         else:
-            fewest, most = self.recipe.scenes.words or (1, 2 * USUAL_WORDS[1])
-            wanted = dice.integer(*(self.recipe.scenes.words or USUAL_WORDS))
-            composer.fill(self._passages(dice, rejections), wanted, most, rejections)
+            usual = (FEWEST_AT_FIRST if attempt < 3 else 1), 2 * USUAL_WORDS[1]
+            fewest, most = self.recipe.scenes.words or usual
+            first, second = self.text.pick_writer(dice), self.text.pick_writer(dice)
+            composer.fill(
+                lambda: first if dice.chance(MAIN_LANGUAGE) else second,
+                partial(self._passage, dice, rejections),
+                dice.integer(*(self.recipe.scenes.words or USUAL_WORDS)),
+                most,
+            )
         if len(composer.canvas.words) >= fewest:
             sample = composer.canvas.finish(index, photo, dice)
             if sum(not word.ignore for word in sample.words) >= fewest:
                 return sample
         raise Rejected(TOO_FEW_WORDS)
 
-    def _pick_photo(self, dice: Dice) -> tuple[np.ndarray, list[Surface], str]:
+    def _turn(self, index: int) -> float:
+        """Steps of the golden ratio spread any run of scenes evenly over the photos."""
+        return (index + self.recipe.seed * 1_000_003) * GOLDEN_STEP % 2**53 / 2**53
+
+    def _pick_photo(self, point: float) -> tuple[np.ndarray, list[Surface], str]:
         size = self.recipe.scenes.size
         if self.recipe.scenes.background == "white":
             return plain_background((255, 255, 255), size, size * 3 // 4), [facing_camera(size, size * 3 // 4)], ""
-        number = dice.weighted(self._order, self._weights)
+        number = self._order[bisect(self._weights, point * self._weights[-1])]
         return *self._photos.load(number, size), self._photos.digests[number]
 
-    def _passages(self, dice: Dice, rejections: Counter[str]) -> NextPassage:
-        first, second = self.text.pick_writer(dice), self.text.pick_writer(dice)
-
-        def next_passage(lines: int, most_words: int) -> Passage:
-            writer = first if dice.chance(MAIN_LANGUAGE) else second
-            if self.balance and dice.chance(self.recipe.text.balance):
-                characters = [self.balance.any_character(writer, dice) for _ in range(lines)]
-                return Passage(writer, [text_holding(c, writer, dice, rejections, as_words=True) for c in characters])
-            return writer.passage(dice, rejections, lines, most_words)
-
-        return next_passage
+    def _passage(
+        self, dice: Dice, rejections: Counter[str], writer: Writer, lines: int, width: float, most_words: int
+    ) -> Passage:
+        if self.balance and dice.chance(self.recipe.text.balance):
+            characters = [self.balance.any_character(writer, dice) for _ in range(lines)]
+            return Passage(writer, [text_holding(c, writer, dice, rejections, as_words=True) for c in characters])
+        return writer.passage(dice, rejections, lines, width, most_words)

@@ -19,7 +19,7 @@ from synthtext_ml.render.poisson import poisson_blend, quick_length
 from synthtext_ml.render.style import pick_style
 from synthtext_ml.render.textures import plain_background
 
-CAMERA_SLACK = 1.3
+CAMERA_SLACK = 1.15
 """A scene's text is at least this many times the least legible size, which leaves room for the camera's effects."""
 
 

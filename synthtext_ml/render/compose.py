@@ -1,5 +1,6 @@
 """Filling a photo's surfaces with blocks of text."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate
@@ -15,58 +16,86 @@ from synthtext_ml.render.block import Block
 from synthtext_ml.render.canvas import CAMERA_SLACK, Canvas
 from synthtext_ml.render.labels import flat_words, placed_words
 from synthtext_ml.render.legibility import TOO_SMALL
-from synthtext_ml.render.place import MOST_SQUEEZED, NO_ROOM, Room, facing_camera
+from synthtext_ml.render.place import MOST_SQUEEZED, NO_ROOM, Room, Spot, facing_camera
 from synthtext_ml.render.style import pick_outline, pick_spacing
 from synthtext_ml.scene.surface import Surface
 from synthtext_ml.text.bidi import is_right_to_left
 from synthtext_ml.text.scripts import least_legible_em
-from synthtext_ml.text.writer import Passage
+from synthtext_ml.text.writer import Passage, Writer
 
-NextPassage = Callable[[int, int], Passage]
-"""Gives text of at most so many lines and so many words."""
+MakePassage = Callable[[Writer, int, float, int], Passage]
+"""Gives a writer's text for so many lines, of so many ems, with at most so many words."""
 
 WRONG_HEIGHT = "the text's height is out of range"
 LEAST_HEIGHT = 8
 THIN = 0.3
 """In ems. A lone dash or full stop is thinner than this, and is don't-care if it misses the least height."""
-LEAST_AREA = 900
-AREA_A_LINE = 5000
-"""Free pixels that a surface should have for each line of a block."""
-MISSES_A_WORD = 0.6
+LEAST_AREA = 600
+"""In pixels. A surface with less than this left is full."""
+LEAST_SPOT = (2.2, 1.25)
+LINE_PITCH = 1.4
+EMS_A_WORD = 14
+"""The area that a word uses up, with its share of the gaps, in square ems."""
 
 
 class Composer:
-    def __init__(self, image: np.ndarray, surfaces: list[Surface], recipe: Recipe, dice: Dice) -> None:
+    def __init__(
+        self, image: np.ndarray, surfaces: list[Surface], recipe: Recipe, dice: Dice, rejections: Counter[str]
+    ) -> None:
         self.canvas = Canvas(image, recipe)
         self._recipe = recipe
         self._dice = dice
+        self._rejections = rejections
         self._height, self._width = image.shape[:2]
+        self._heights = recipe.scenes.text_height or (LEAST_HEIGHT, recipe.scenes.size / 3)
+        # Sizes that the user sets outrank the margin that is kept for the camera.
+        self._slack = 0.8 if recipe.scenes.text_height else CAMERA_SLACK
         if not recipe.layout.perspective:
             surfaces = [facing_camera(self._width, self._height, surface) for surface in surfaces]
         # How much each room is still worth trying. Signs stand upright far more often than they lie flat.
-        self._promise = {Room(surface): 1.0 if surface.upright else 0.35 for surface in surfaces}
+        self._promise = {Room(surface): 1.0 if surface.upright else 0.4 for surface in surfaces}
 
-    def fill(self, next_passage: NextPassage, wanted: int, most: int, rejections: Counter[str]) -> None:
+    def fill(self, pick_writer: Callable[[], Writer], make_passage: MakePassage, wanted: int, most: int) -> None:
         """Write until there are `wanted` words or the room runs out, and never more than `most`."""
-        misses = 0
-        while len(self.canvas.words) < wanted and misses < 8 + MISSES_A_WORD * wanted:
+        patience = 12.0 + wanted
+        while len(self.canvas.words) < wanted and patience > 0:
             rooms = [room for room in self._promise if room.area > LEAST_AREA]
             if not rooms:
                 return
             room = self._dice.weighted(rooms, list(accumulate(room.area * self._promise[room] for room in rooms)))
-            fewest, lines = self._recipe.scenes.lines
-            if not self._dice.chance(0.35):
-                fewest = self._dice.integer(fewest, max(fewest, min(lines, int(room.area / AREA_A_LINE))))
+            spot, writer = room.find_spot(self._dice), pick_writer()
+            least_em = max(writer.least_legible_em * self._slack, self._heights[0])
+            least_cells = spot.cells_an_em(least_em)
+            vertical = writer.is_wide and self._dice.chance(self._recipe.scenes.vertical)
+            length, depth = (spot.rows, spot.columns) if vertical else (spot.columns, spot.rows)
+            if length < LEAST_SPOT[0] * least_cells or depth < LEAST_SPOT[1] * least_cells:
+                room.take(spot)
+                patience -= 0.4
+                continue
+            em = self._pick_em(least_em, sum(room.area for room in rooms), wanted - len(self.canvas.words))
+            cells = max(least_cells, min(em / spot.across, depth / LEAST_SPOT[1], length / 4))
+            lines = self._pick_line_count(int(depth / cells / LINE_PITCH))
             try:
-                self._write(next_passage(fewest, most - len(self.canvas.words)), room, most)
+                passage = make_passage(writer, lines, length / cells - 0.4, most - len(self.canvas.words))
+                self._write(passage, room, spot, em, vertical, most)
             except Rejected as rejection:
-                rejections[rejection.reason] += 1
-                self._promise[room] *= 0.6
-                misses += 1
+                self._rejections[rejection.reason] += 1
+                self._promise[room] *= 0.7
+                patience -= 1
 
-    def _write(self, passage: Passage, room: Room, most: int) -> None:
+    def _pick_em(self, least: float, free_area: float, words_to_go: int) -> float:
+        """Sizes vary widely, around one that leaves room for the words still to come."""
+        if self._recipe.scenes.text_height:
+            return self._dice.log_uniform(*self._heights) * 1.15
+        usual = min(math.sqrt(free_area / words_to_go / EMS_A_WORD), self._recipe.scenes.size / 22)
+        return max(least, usual * self._dice.log_uniform(0.5, 3 if self._dice.chance(0.2) else 1.3))
+
+    def _pick_line_count(self, room_for: int) -> int:
+        fewest, most = self._recipe.scenes.lines
+        return fewest if self._dice.chance(0.25) else max(fewest, min(room_for, self._dice.integer(fewest, most)))
+
+    def _write(self, passage: Passage, room: Room, spot: Spot, em: float, vertical: bool, most: int) -> None:
         dice, recipe = self._dice, self._recipe
-        vertical = (room.surface.upright and dice.chance(recipe.scenes.vertical)) or recipe.scenes.vertical == 1
         lines = passage.writer.typeset(passage.lines, dice, vertical, pick_spacing(dice, recipe), passage.is_paragraph)
         side = 0.5 if dice.chance(0.3 if passage.is_paragraph else 0.65) else is_right_to_left(passage.lines[0])
         has_heading = len(lines) > 1 and not (passage.is_paragraph or recipe.scenes.text_height) and dice.chance(0.4)
@@ -77,23 +106,25 @@ class Composer:
             if dice.chance(recipe.layout.curved):
                 block.curve(dice)
             try:
-                words, to_image = self._place(block, passage, room, degrees, most)
+                words, to_image, used = self._place(block, passage, room, spot, degrees, em, most)
                 break
             except Rejected:
-                if len(lines) <= recipe.scenes.lines[0]:
+                if heading == 1 and len(lines) <= recipe.scenes.lines[0]:
                     raise
-                lines = lines[: max(recipe.scenes.lines[0], len(lines) // 2)]
+                lines, heading = lines if heading > 1 else lines[:-1], 1
         self.canvas.write(block, words, to_image, dice)
-        room.take()
+        room.take(used)
 
     def _pick_angle(self, surface: Surface) -> float:
         if self._recipe.layout.angle:
             return self._dice.uniform(*self._recipe.layout.angle)
-        return self._dice.around(30) if not surface.upright and self._dice.chance(0.3) else 0
+        return self._dice.around(25) if not surface.upright and self._dice.chance(0.2) else 0
 
     def _place(
-        self, block: Block, passage: Passage, room: Room, degrees: float, most: int
-    ) -> tuple[list[Word], np.ndarray]:
+        self, block: Block, passage: Passage, room: Room, spot: Spot, degrees: float, em: float, most: int
+    ) -> tuple[list[Word], np.ndarray, Spot]:
+        legible_em = least_legible_em("".join(passage.lines)) * self._slack
+        room.fit(block.box, degrees, spot, em, legible_em, self._dice)  # most misses show here, at little cost
         flat = flat_words(block)
         if len(self.canvas.words) + len(flat) > most:
             raise Rejected(NO_ROOM)
@@ -102,19 +133,11 @@ class Composer:
         solid = heights > THIN + 2 * block.outline
         if not solid.any():
             solid[:] = True
-        size = self._recipe.scenes.size
-        lowest, highest = self._recipe.scenes.text_height or (LEAST_HEIGHT, size / 3)
-        legible_em = least_legible_em("".join(passage.lines)) * (
-            0.8 if self._recipe.scenes.text_height else CAMERA_SLACK
-        )
+        lowest, highest = self._heights
         least_em, most_em = max(legible_em, 1.02 * lowest / heights[solid].min()), 0.98 * highest / heights.max()
         if least_em > most_em:
             raise Rejected(WRONG_HEIGHT)
-        if not self._recipe.scenes.text_height:
-            # The first, short texts are the large ones, as on a street.
-            most_em = min(most_em, max(1.3 * least_em, size / 6 / (len(flat) + len(self.canvas.words) / 4) ** 0.5))
-        em = self._dice.log_uniform(min(most_em, max(least_em, size / 60)), most_em)
-        to_image = room.find(block.box, degrees, em, least_em, self._dice)
+        to_image, used = room.fit(block.box, degrees, spot, min(em, most_em), least_em, self._dice)
 
         for x, y in (block.box[:2], block.box[2:]):
             along, upright = local_scale(to_image, x, y)
@@ -129,4 +152,4 @@ class Composer:
             raise Rejected(WRONG_HEIGHT)
         for word, height in zip(words, heights.tolist(), strict=True):
             word.ignore = height < lowest
-        return words, to_image
+        return words, to_image, used

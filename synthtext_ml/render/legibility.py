@@ -12,6 +12,8 @@ TOO_SMALL = "the text is too small to read"
 JPEG_LOSS = 1.08
 """The headroom above the floor that the stored JPEG may use up."""
 
+ABOVE_TEXTURE = 2
+
 _NEAR = np.ones((5, 5), np.uint8)
 
 
@@ -30,6 +32,8 @@ class Contrast:
             if not cv2.hasNonZero(strokes):
                 return False
             around, variation = cv2.meanStdDev(grey, mask=self._around[part])
-            if abs(cv2.mean(grey, strokes)[0] - around.item()) < max(JPEG_LOSS * floor, 1.3 * variation.item()):
+            if abs(cv2.mean(grey, strokes)[0] - around.item()) < max(
+                JPEG_LOSS * floor, ABOVE_TEXTURE * variation.item()
+            ):
                 return False
         return True

@@ -1,6 +1,7 @@
 """Finding room for a block on a surface."""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -12,11 +13,26 @@ from synthtext_ml.scene.surface import Surface
 
 NO_ROOM = "the text does not fit the surface"
 GRID = 128
-CLEARANCE = 0.3
+CLEARANCE = 0.2
 """Ems kept clear around a block."""
-SHRINK = 0.78
 MOST_SQUEEZED = 0.7
 """Letters seen at a slant may be this much narrower than the least size."""
+
+
+@dataclass(slots=True)
+class Spot:
+    """A free rectangle of cells, and the pixels that a cell spans there, along the text and across it."""
+
+    left: int
+    top: int
+    columns: int
+    rows: int
+    along: float
+    across: float
+
+    def cells_an_em(self, em: float) -> float:
+        """For text that must look at least `em` pixels large."""
+        return em / min(self.across, self.along / MOST_SQUEEZED)
 
 
 class Room:
@@ -24,56 +40,49 @@ class Room:
 
     def __init__(self, surface: Surface) -> None:
         self.surface = surface
-        self._free = surface.free.copy()
+        self._free = cv2.copyMakeBorder(surface.free, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
         self._cell_area = surface.area / max(1, cv2.countNonZero(surface.free))
         self.area = surface.area
 
-    def find(self, box: Box, degrees: float, em: float, least_em: float, dice: Dice) -> np.ndarray:
-        """A homography from a block's ems to the image, at `em` pixels or, if need be, down to `least_em`."""
-        cells = cv2.findNonZero(self._free)
-        if cells is None:
-            raise Rejected(NO_ROOM)
-        cells = cells.reshape(-1, 2)
-        x, y = cells[dice.integer(0, len(cells) - 1)].tolist()
-        along, across = local_scale(self.surface.to_image, x + 0.5, y + 0.5)
-        least = least_em / min(across, along / MOST_SQUEEZED)
-        cells_an_em = max(em / across, least)
+    def find_spot(self, dice: Dice) -> Spot:
+        """The largest free rectangle around a random free cell."""
+        cells = np.flatnonzero(self._free)
+        y, x = divmod(int(cells[dice.integer(0, len(cells) - 1)]), self._free.shape[1])
+        up, down = int(self._free[y::-1, x].argmin()), int(self._free[y:, x].argmin())
+        band = self._free[y - up + 1 : y + down]
+        reaches = np.array((band[:, x::-1].argmin(1), band[:, x:].argmin(1)))
+        above = np.minimum.accumulate(reaches[:, up - 1 :: -1], axis=1)
+        below = np.minimum.accumulate(reaches[:, up - 1 :], axis=1)
+        lefts, rights = np.minimum(above[:, :, None], below[:, None])
+        areas = (lefts + rights - 1) * np.add.outer(np.arange(up), np.arange(1, down + 1))
+        rise, fall = divmod(int(areas.argmax()), down)
+        reach = int(lefts[rise, fall])
+        left, top, columns, rows = x - reach, y - rise - 1, reach + int(rights[rise, fall]) - 1, rise + fall + 1
+        return Spot(left, top, columns, rows, *local_scale(self.surface.to_image, left + columns / 2, top + rows / 2))
+
+    def fit(
+        self, box: Box, degrees: float, spot: Spot, em: float, least_em: float, dice: Dice
+    ) -> tuple[np.ndarray, Spot]:
+        """A homography from a block's ems to the image, at `em` pixels or down to `least_em`, and the cells used."""
         cos, sin = abs(math.cos(math.radians(degrees))), abs(math.sin(math.radians(degrees)))
         width, height = box[2] - box[0] + 2 * CLEARANCE, box[3] - box[1] + 2 * CLEARANCE
         width, height = width * cos + height * sin, width * sin + height * cos
-        sums = cv2.integral(self._free)
-        # No size above that of the whole grid is worth trying.
-        cells_an_em = min(
-            cells_an_em, max(least, min(self._free.shape[1] / width, self._free.shape[0] / height) - 1e-6)
-        )
-        while True:
-            columns, rows = math.ceil(width * cells_an_em), math.ceil(height * cells_an_em)
-            if (corners := _fits(sums, columns, rows)) is not None:
-                break
-            if cells_an_em <= least:
-                raise Rejected(NO_ROOM)
-            cells_an_em = max(least, cells_an_em * SHRINK)
-        # Near the cell whose scale was used, since a surface that recedes is smaller elsewhere.
-        left, top = corners[np.abs(corners - (x - columns // 2, y - rows // 2)).sum(1).argmin()].tolist()
-        self._claim = slice(top, top + rows), slice(left, left + columns)
+        least, most = spot.cells_an_em(least_em), min(spot.columns / width, spot.rows / height)
+        if most < least:
+            raise Rejected(NO_ROOM)
+        scale = min(max(em / spot.across, least), most)
+        width, height = width * scale, height * scale
+        # Text keeps to a side or the middle, as signs do. That also leaves the rest of the spot in large pieces.
+        left = spot.left + (spot.columns - width) * dice.pick((0.02, 0.5, 0.98, dice.random()))
+        top = spot.top + (spot.rows - height) * dice.pick((0.02, 0.98, dice.random()))
         centred = similarity(x=-(box[0] + box[2]) / 2, y=-(box[1] + box[3]) / 2)
-        return np.asarray(
-            self.surface.to_image @ similarity(cells_an_em, degrees, left + columns / 2, top + rows / 2) @ centred
-        )
+        to_image = self.surface.to_image @ similarity(scale, degrees, left + width / 2, top + height / 2) @ centred
+        columns, rows = math.ceil(left + width) - int(left), math.ceil(top + height) - int(top)
+        return to_image, Spot(int(left), int(top), columns, rows, spot.along, spot.across)
 
-    def take(self) -> None:
-        """Mark the room that was found last as used."""
-        self.area -= self._free[self._claim].size * self._cell_area
-        self._free[self._claim] = 0
-
-
-def _fits(sums: np.ndarray, columns: int, rows: int) -> np.ndarray | None:
-    """The top left cells (n, 2) of all the free rectangles of that size."""
-    if rows >= sums.shape[0] or columns >= sums.shape[1]:
-        return None
-    bands = sums[rows:] - sums[:-rows]
-    corners = cv2.findNonZero((bands[:, columns:] - bands[:, :-columns] == rows * columns).view(np.uint8))
-    return None if corners is None else corners.reshape(-1, 2)
+    def take(self, spot: Spot) -> None:
+        self._free[spot.top + 1 : spot.top + spot.rows + 1, spot.left + 1 : spot.left + spot.columns + 1] = 0
+        self.area = cv2.countNonZero(self._free) * self._cell_area
 
 
 def facing_camera(width: int, height: int, region: Surface | None = None) -> Surface:

@@ -45,8 +45,8 @@ def pick_style(dice: Dice, settings: StyleSettings, behind: Colour, roughness: f
         fill = BLACK
     else:
         # Thin strokes and the camera both eat contrast, small text's most.
-        least = (settings.min_contrast * (1.3 + 14 / em) + 1.8 * roughness) / opacity
-        fill = standing_out(dice, behind, min(least, 1.25 * settings.min_contrast + 75 + roughness))
+        least = settings.min_contrast * (1.3 + min(14 / em, 1)) + 3 * roughness
+        fill = standing_out(dice, behind, min(least / opacity, max(least, 110)))
     level = luminance(fill)
     outline_level = dice.uniform(5, level - 100) if level > 128 else dice.uniform(level + 100, 250)
     outline = with_luminance(sign_colour(dice), outline_level) if dice.chance(0.5) else (outline_level,) * 3

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
@@ -53,7 +54,7 @@ class Language:
         """The language itself or, if it is not known, the one that most uses its script."""
         return _likely(self.tag).split("_")[0] if self.tag.startswith(UNDETERMINED) else self.tag
 
-    @property
+    @cached_property
     def commonest_letter(self) -> str:
         own = HAN_SYSTEMS.get(self.script, (self.script,))
         return next((c for c, _ in self.characters.most_common() if c.isalpha() and script_of(c) in own), "")

@@ -16,7 +16,7 @@ from synthtext_ml.text.corpus_cache import SHORT_LINE
 from synthtext_ml.text.fonts import NO_FONT, FontSet
 from synthtext_ml.text.languages import Language
 from synthtext_ml.text.patterns import Patterns
-from synthtext_ml.text.scripts import is_wide
+from synthtext_ml.text.scripts import is_wide, least_legible_em
 from synthtext_ml.text.shape import Line, shape_line, space_out
 
 Case = Callable[[str], str]
@@ -25,6 +25,7 @@ WRONG_LENGTH = "the text's length is out of range"
 OUTSIDE_ALPHABET = "the text leaves the alphabet"
 FRAGMENT = "the text has a stray mark or nothing to see"
 MOST_DRAWS = 50_000
+SHORTER_TRIES = 4
 BUNDLED_DEFAULTS = {"upper": 0.4, "title": 0.3, "patterns": 0.1, "mixed": 0.06}
 
 _FRAGMENT = regex.compile(r"(?:^| )\p{DI}*(?:\p{M}| |$)|\ufffd")
@@ -45,6 +46,8 @@ class Writer:
             for name in BUNDLED_DEFAULTS
         )
         self._locale = language.locale
+        self.is_wide = is_wide(language.commonest_letter or "0")
+        self.least_legible_em = least_legible_em(language.commonest_letter or "0")
 
     def pick_case(self, dice: Dice) -> Case:
         point = dice.random()
@@ -91,18 +94,25 @@ class Writer:
             rejections[fault] += 1
         raise InputError(f"Almost no text in '{self.language.tag}' can be used: {fault}. Run `synthtext-ml check`.")
 
-    def passage(self, dice: Dice, rejections: Counter[str], count: int, most_words: int) -> "Passage":
-        """Up to `count` lines for a scene. Entries are not put side by side beyond `most_words`."""
+    def passage(self, dice: Dice, rejections: Counter[str], count: int, width: float, most_words: int) -> "Passage":
+        """Up to `count` lines for a scene, likely to be within `width` ems and `most_words` words."""
         case = self.pick_case(dice)
-        if count > 1 and not dice.chance(self.pattern_share) and (paragraph := self._paragraph(dice, count, case)):
+        characters = int(width / (1.05 if self.is_wide else 0.55))
+        may_run_on = count > 1 and not dice.chance(self.pattern_share)
+        if may_run_on and (paragraph := self._paragraph(dice, count, characters, case)):
             return Passage(self, paragraph, is_paragraph=True)
         lines = []
         spare_words = most_words - count
         for _ in range(count):
             line = self.phrase(dice, rejections, case, as_words=True)
-            while spare_words > 0 and len(line) < 12 and not is_wide(line[-1]) and dice.chance(0.45):
-                line += " " + self.phrase(dice, rejections, case, as_words=True)
-                spare_words -= 1
+            for _ in range(SHORTER_TRIES):
+                if len(line) > characters:
+                    line = self.phrase(dice, rejections, case, as_words=True)
+            while spare_words > 0 and len(line) < 16 and not is_wide(line[-1]) and dice.chance(0.6):
+                longer = f"{line} {self.phrase(dice, rejections, case, as_words=True)}"
+                if len(longer) > characters:
+                    break
+                line, spare_words = longer, spare_words - 1
             lines.append(line)
         return Passage(self, lines)
 
@@ -119,12 +129,12 @@ class Writer:
                 space_out(shaped[-1], spacing)
         return shaped
 
-    def _paragraph(self, dice: Dice, count: int, case: Case) -> list[str]:
-        for _ in range(5):
+    def _paragraph(self, dice: Dice, count: int, characters: int, case: Case) -> list[str]:
+        for _ in range(7 if characters >= 8 else 0):
             text = self.language.draw_line(dice)
-            if len(text) > 2 * SHORT_LINE or (len(text) > SHORT_LINE and is_wide(text[0])):
+            if len(text) > 2 * SHORT_LINE or (len(text) > SHORT_LINE and self.is_wide):
                 words = words_of(case(text))
-                width = min(dice.integer(12, 30) // (2 if is_wide(text[0]) else 1), self.longest)
+                width = min(dice.integer(14, 32) // (2 if self.is_wide else 1), characters, self.longest)
                 start = dice.integer(0, max(0, len(words) - 4 * count))
                 lines = wrap(words[start:], width)[:count]
                 if not any(self.fault(line, as_words=True) for line in lines):
