@@ -16,8 +16,8 @@ def analyze(
 ) -> None:
     """Find the flat surfaces in photos, and keep them in the cache for later runs."""
     from synthtext_ml.cli.progress import progress_bar
+    from synthtext_ml.core.paths import claim_folder
     from synthtext_ml.scene.cache import PhotoCache
-    from synthtext_ml.scene.folders import claim_folder
     from synthtext_ml.scene.photos import require_surfaces
     from synthtext_ml.scene.picture import save_pictures
 

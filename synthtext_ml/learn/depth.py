@@ -11,12 +11,12 @@ from torch.nn import functional
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.paths import claim_folder
 from synthtext_ml.learn.depth_data import DepthFrame, LabelledPhoto, depth_frames, has_depth, labelled_photos
 from synthtext_ml.learn.depth_views import random_view
 from synthtext_ml.learn.dinov2 import pretrained_net
 from synthtext_ml.learn.trainer import fit
 from synthtext_ml.scene.depth_net import DepthNet, Outputs
-from synthtext_ml.scene.folders import claim_folder
 from synthtext_ml.scene.model_file import MODEL_NAME, model_file
 from synthtext_ml.scene.predictor import choose_device, fastest_dtype, input_size
 from synthtext_ml.scene.weights import load_net, save_net

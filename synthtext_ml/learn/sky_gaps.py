@@ -15,6 +15,6 @@ def with_sky_gap(image: np.ndarray, surface: np.ndarray, rng: np.random.Generato
     outline = np.vstack([np.c_[x - half, y], np.c_[x + half, y][::-1]]) * (width, height)
     gap = cv2.fillPoly(np.zeros(surface.shape, np.uint8), [outline.astype(np.int32)], (255,), cv2.LINE_AA) / 255
     high = rng.integers(len(SKY_COLOURS))
-    low = max(0, high - rng.integers(2))
+    low = max(0, int(high - rng.integers(2)))
     sky = np.linspace(SKY_COLOURS[high], SKY_COLOURS[low], height)[:, None] + rng.normal(0, 0.7, image.shape)
     return (image + gap[..., None] * (sky - image)).clip(0, 255).astype(np.uint8), np.where(gap > 0.5, 0, surface)

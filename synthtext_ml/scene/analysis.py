@@ -19,6 +19,8 @@ from synthtext_ml.scene.usable import MIN_AREA, roomy, usable_regions
 MAP_SIZE = 320
 """The longer side of the maps of regions and depth."""
 LINE_SIZE = 512
+TRUSTED_DEPTH = 0.1
+"""The chance of a surface below which the net's depth means nothing: it was never shown the depth of sky."""
 SAME_DEGREES = 6
 PLANES_PER_REGION = 4
 MAX_SURFACES = 16
@@ -47,7 +49,8 @@ def analyse(photo: np.ndarray, prediction: Prediction) -> Findings:
         for axes, part in _planar_parts(mask, rays, prediction, aligner, rng)
     )
     surfaces = [surface for surface in fitted if surface and surface.area >= MIN_AREA]
-    return Findings(regions, prediction.depth, sorted(surfaces, key=lambda surface: -surface.area)[:MAX_SURFACES])
+    depth = np.where(prediction.surface > TRUSTED_DEPTH, prediction.depth, np.inf)
+    return Findings(regions, depth, sorted(surfaces, key=lambda surface: -surface.area)[:MAX_SURFACES])
 
 
 def _planar_parts(

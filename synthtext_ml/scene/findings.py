@@ -12,7 +12,7 @@ class Findings:
     regions: np.ndarray
     """(height, width) region numbers."""
     depth: np.ndarray
-    """(height, width), right only up to scale."""
+    """(height, width), right only up to scale, and infinite where there is no surface."""
     surfaces: list[Surface]
     """Largest first, in the pixels of those maps."""
 

@@ -32,7 +32,7 @@ def draw_findings(photo: np.ndarray, findings: Findings) -> np.ndarray:
     size = photo.shape[1::-1]
     palette = np.random.default_rng(0).integers(40, 256, (int(findings.regions.max()) + 1, 3), np.uint8)
     regions = cv2.resize(palette[findings.regions], size, interpolation=cv2.INTER_NEAREST_EXACT)
-    nearness = cv2.normalize(-np.log(findings.depth), np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+    nearness = cv2.normalize(1 / findings.depth, np.empty(0), 255, 0, cv2.NORM_INF, cv2.CV_8U)
     depth = cv2.applyColorMap(cv2.resize(nearness, size), cv2.COLORMAP_INFERNO)[..., ::-1]
     planes = draw_surfaces(photo, findings.surfaces_at(*size))
     return np.vstack([np.hstack([photo, cv2.addWeighted(photo, 0.4, regions, 0.6, 0)]), np.hstack([depth, planes])])
