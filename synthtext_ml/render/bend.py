@@ -35,9 +35,9 @@ class Bend:
         level = project(self.quads(boxes), similarity(degrees=degrees)).reshape(-1, 2)
         return project(box_quads(np.concatenate([level.min(0), level.max(0)])[None])[0], similarity(degrees=-degrees))
 
-    def polygon(self, boxes: np.ndarray) -> np.ndarray:
-        """An outline of the boxes that follows the arc: the top from left to right, then the bottom back."""
-        (left, top), (right, bottom) = boxes[:, :2].min(0), boxes[:, 2:].max(0)
+    def polygon(self, box: Box) -> np.ndarray:
+        """An outline of the box that follows the arc: the top from left to right, then the bottom back."""
+        left, top, right, bottom = box
         cuts = np.linspace(left, right, max(2, math.ceil((right - left) / abs(self.radius) / RADIANS_A_SIDE)) + 1)
         quads = self.quads(np.column_stack(np.broadcast_arrays(cuts[:-1], top, cuts[1:], bottom)))
         return np.concatenate([quads[:, 0], quads[-1:, 1], quads[-1:, 2], quads[::-1, 3]])

@@ -1,5 +1,6 @@
 """Shaped lines arranged into a block, in ems, as seen from the front."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,8 +9,11 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.geometry import Box, bounds
 from synthtext_ml.render.bend import Bend
+from synthtext_ml.text.raster import rasterize
 from synthtext_ml.text.shape import Cluster, Line
 
+STRIPS = 24
+"""To the em."""
 LEAST_GAP = 0.14
 """Between the ink of one line and the next, in ems, so that their quads never meet."""
 
@@ -27,6 +31,18 @@ class Row:
 
     def boxes(self, clusters: Sequence[Cluster], pad: float) -> list[Box]:
         return [self.place((cluster.left, cluster.top, cluster.right, cluster.bottom), pad) for cluster in clusters]
+
+    def ink_strips(self, clusters: Sequence[Cluster], pad: float) -> np.ndarray:
+        """Narrow boxes (n, 4) that together follow the clusters' ink closely, for a quad that stays tight on a curve."""
+        left, top, right, bottom = bounds([(c.left, c.top, c.right, c.bottom) for c in clusters])
+        run = [glyph for cluster in clusters for glyph in cluster.glyphs], STRIPS, STRIPS, -left * STRIPS, -top * STRIPS
+        ink = rasterize([run], math.ceil((right - left) * STRIPS), math.ceil((bottom - top) * STRIPS)) > 0
+        columns = np.flatnonzero(ink.any(0))
+        strips = np.column_stack(
+            [columns, ink.argmax(0)[columns], columns + 1, len(ink) - ink[::-1].argmax(0)[columns]]
+        )
+        strips = np.minimum(strips / STRIPS + (left, top, left, top), (right, bottom, right, bottom))
+        return np.column_stack(self.place(tuple(strips.T), pad))
 
 
 class Block:
@@ -62,5 +78,5 @@ class Block:
         if len(self.rows) == 1 and not self.vertical and right - left > 1.5 * (bottom - top):
             radius = max((right - left) / dice.uniform(0.4, 1.5), 2.5 * (bottom - top))
             self.bend = Bend((left + right) / 2, (top + bottom) / 2, radius if dice.chance(0.7) else -radius)
-            corners = self.bend.enclose(np.array(self.rows[0].boxes(self.rows[0].line.clusters, self.outline)))
-            self.box = (*corners[0].tolist(), *corners[2].tolist())
+            outline = self.bend.polygon(self.straight_box)
+            self.box = (*outline.min(0).tolist(), *outline.max(0).tolist())

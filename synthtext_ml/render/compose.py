@@ -33,6 +33,7 @@ THIN = 0.3
 LEAST_AREA = 600
 """In pixels. A surface with less than this left is full."""
 LEAST_SPOT = (2.2, 1.25)
+MOST_FORESHORTENED = 3.5
 LINE_PITCH = 1.4
 EMS_A_WORD = 14
 """The area that a word uses up, with its share of the gaps, in square ems."""
@@ -68,7 +69,8 @@ class Composer:
             least_cells = spot.cells_an_em(least_em)
             vertical = writer.is_wide and self._dice.chance(self._recipe.scenes.vertical)
             length, depth = (spot.rows, spot.columns) if vertical else (spot.columns, spot.rows)
-            if length < LEAST_SPOT[0] * least_cells or depth < LEAST_SPOT[1] * least_cells:
+            too_slanted = not 1 / MOST_FORESHORTENED < spot.along / spot.across < MOST_FORESHORTENED
+            if too_slanted or length < LEAST_SPOT[0] * least_cells or depth < LEAST_SPOT[1] * least_cells:
                 room.take(spot)
                 patience -= 0.4
                 continue

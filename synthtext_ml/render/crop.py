@@ -36,7 +36,7 @@ def render_crop(
     if dice.chance(recipe.layout.curved):
         block.curve(dice)
     view, tilt = _pick_view(block, dice, recipe)
-    crowded = dice.chance(recipe.words.neighbours) and tilt < 0.35 and not (block.bend or block.vertical)
+    crowded = dice.chance(recipe.words.neighbours) and tilt < 0.2 and not (block.bend or block.vertical)
     neighbour_side = dice.pick((-1, 1)) if crowded else 0
     to_image, quad, size = _frame(block, view, dice, recipe, neighbour_side)
     lettering = Lettering(block, to_image)
@@ -60,7 +60,9 @@ def render_crop(
     script = label_script(line.text, language.script)
     word = Word(line.text, quad, script, language.tag, font_names(line.clusters), line.vertical)
     if block.bend:
-        word.polygon = project(block.bend.polygon(np.array([block.straight_box])), to_image).astype(np.float32)
+        strips = block.rows[0].ink_strips(line.clusters, block.outline)
+        word.quad = project(block.bend.enclose(strips), to_image).astype(np.float32)
+        word.polygon = project(block.bend.polygon(block.straight_box), to_image).astype(np.float32)
     return Sample(index, image, [word], mask=ink.body if recipe.output.masks else None)
 
 
@@ -94,7 +96,7 @@ def _frame(
     for axis in (0, 1):
         before, after = (thickness * (least + (most - least) * dice.random() ** 1.5) for _ in range(2))
         if axis == across and neighbour_side:
-            room = thickness * dice.uniform(0.2, 0.4)
+            room = thickness * dice.uniform(0.18, 0.38)
             before, after = (room, after) if neighbour_side < 0 else (before, room)
         shortfall = max(0, (LEAST_THICKNESS if axis == across else LEAST_THICKNESS / 2) - sides[axis])
         lows[axis] -= before + shortfall / 2

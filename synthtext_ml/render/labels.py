@@ -19,7 +19,7 @@ from synthtext_ml.text.shape import Cluster, Line
 class FlatWord:
     text: str
     row: int
-    font: str
+    clusters: list[Cluster]
     spans: list[tuple[int, int]]
     boxes: list[Box]
     box: Box
@@ -33,7 +33,7 @@ def flat_words(block: Block) -> list[FlatWord]:
             cuts = [0, *(cluster.start - start for cluster in clusters[1:]), end - start]
             boxes = row.boxes(clusters, block.outline)
             text = row.line.text[start:end]
-            words.append(FlatWord(text, number, font_names(clusters), list(pairwise(cuts)), boxes, bounds(boxes)))
+            words.append(FlatWord(text, number, clusters, list(pairwise(cuts)), boxes, bounds(boxes)))
     return words
 
 
@@ -45,11 +45,12 @@ def placed_words(block: Block, flat: list[FlatWord], to_image: np.ndarray, langu
     for word, quad in zip(flat, quads, strict=True):
         own = slice(first, first := first + len(word.boxes))
         script = label_script(word.text, language.script)
-        placed = Word(word.text, quad, script, language.tag, word.font, block.vertical, line=word.row)
+        placed = Word(word.text, quad, script, language.tag, font_names(word.clusters), block.vertical, line=word.row)
         placed.cluster_spans, placed.cluster_quads = np.array(word.spans, np.int32), cluster_quads[own]
         if block.bend:
-            placed.quad = project(block.bend.enclose(boxes[own]), to_image).astype(np.float32)
-            placed.polygon = project(block.bend.polygon(boxes[own]), to_image).astype(np.float32)
+            strips = block.rows[word.row].ink_strips(word.clusters, block.outline)
+            placed.quad = project(block.bend.enclose(strips), to_image).astype(np.float32)
+            placed.polygon = project(block.bend.polygon(word.box), to_image).astype(np.float32)
         words.append(placed)
     return words
 

@@ -46,7 +46,7 @@ class Room:
 
     def find_spot(self, dice: Dice) -> Spot:
         """The largest free rectangle around a random free cell."""
-        cells = np.flatnonzero(self._free)
+        cells = self._free.view(bool).ravel().nonzero()[0]
         y, x = divmod(int(cells[dice.integer(0, len(cells) - 1)]), self._free.shape[1])
         up, down = int(self._free[y::-1, x].argmin()), int(self._free[y:, x].argmin())
         band = self._free[y - up + 1 : y + down]

@@ -23,6 +23,9 @@ REFERENCE_FONTS = (
 )
 LOWER = "abcdefghijklmnopqrstuvwxyz"
 LETTERS = LOWER + LOWER.upper()
+ONLY_LATIN = "cdefghjlmpqrsvwyCDFGJLQRSVW"
+"""Letters whose codes a Greek symbol font fills with other shapes."""
+FEWEST_JUDGED = 8
 UNLIKE_THEIR_CAPITALS = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδλξσω"}
 SIDE = 16
 SAME_SHAPE = 0.8
@@ -38,8 +41,8 @@ def thumbnail(font: Font, glyph: int) -> np.ndarray:
 
 def draws_latin_letters(font: Font, covered: Set[str]) -> bool:
     """False for pictures, bar codes and other scripts that sit on the Latin letters' codes."""
-    present = [letter for letter in LETTERS if letter in covered]
-    if len(present) < len(LOWER) // 2:
+    present = [letter for letter in ONLY_LATIN if letter in covered]
+    if len(present) < FEWEST_JUDGED:
         return True
     nearest = _likeness(font, present).argmax(1)
     recognised = [LETTERS[match].lower() == letter.lower() for letter, match in zip(present, nearest, strict=True)]
@@ -51,11 +54,14 @@ def miscased_letters(font: Font, covered: Set[str], script: str) -> list[str]:
     miscased = []
     for small in UNLIKE_THEIR_CAPITALS[script]:
         capital = small.upper()
-        if small in covered and capital in covered:
-            small_shape, capital_shape = _shapes(font, [small, capital])
-            if small_shape @ capital_shape > SAME_SHAPE:
-                miscased.append(capital if script == "Latn" and _looks_small(font, capital) else small)
+        if small in covered and capital in covered and look_alike(font, small, capital):
+            miscased.append(capital if script == "Latn" and _looks_small(font, capital) else small)
     return miscased
+
+
+def look_alike(font: Font, first: str, second: str) -> bool:
+    first_shape, second_shape = _shapes(font, [first, second])
+    return bool(first_shape @ second_shape > SAME_SHAPE)
 
 
 def _looks_small(font: Font, capital: str) -> bool:

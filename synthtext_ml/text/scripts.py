@@ -43,17 +43,26 @@ def _least_legible_em(character: str) -> float:
 
 
 def script_runs(text: str) -> list[tuple[int, int, str]]:
-    """The start, end and script of each run. Digits, marks and punctuation join the run before them."""
-    runs = []
-    start, current = 0, COMMON
-    for position, script in enumerate(map(script_of, text)):
+    """The start, end and script of each run.
+
+    Digits, marks and punctuation join the run before them. A closing bracket joins that of its opening one, since a
+    font may draw brackets differently for each script.
+    """
+    scripts = list(map(script_of, text))
+    current = next((script for script in scripts if script != COMMON), COMMON)
+    if set(scripts) <= {COMMON, current}:
+        return [(0, len(text), current)]
+    runs, opened, start = [], [], 0
+    for position, script in enumerate(scripts):
+        category = unicodedata.category(text[position])
+        if category == "Ps":
+            opened.append(current)
+        elif category == "Pe" and opened:
+            script = opened.pop()
         if script not in (current, COMMON):
-            if current != COMMON:
-                runs.append((start, position, current))
-                start = position
-            current = script
-    runs.append((start, len(text), current))
-    return runs
+            runs.append((start, position, current))
+            start, current = position, script
+    return [*runs, (start, len(text), current)]
 
 
 def label_script(text: str, language_script: str = COMMON) -> str:

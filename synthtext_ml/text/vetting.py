@@ -20,12 +20,13 @@ Finding = tuple[str, set[str]]
 ICON_NAMES = ("home", "search", "menu", "star", "close", "user", "phone")
 NOT_LETTERS = regex.compile(r"(?i)\b(icons?|emoji|barcode|dingbats?|(wing|web)dings|redacted|blank|ornaments?)\b")
 PLACEHOLDER_USES = 6
+FEWEST_LEFT = 10
 
 _NOT_TEXT = regex.compile(r"[\p{Co}\p{Cc}\p{Cs}\p{Cn}]")
 _JOINS_BOTH_WAYS = regex.compile(r"[\p{jt=D}&&\p{L}]", regex.V1)
 _VIRAMA = regex.compile(r"[\p{InSC=Virama}\p{InSC=Invisible_Stacker}]")
 _STACKER = regex.compile(r"\p{InSC=Invisible_Stacker}")
-_CONSONANT = regex.compile(r"\p{InSC=Consonant}")
+_CONSONANT = regex.compile(r"[\p{InSC=Consonant}&&\p{dt=None}]", regex.V1)
 
 
 def vet(font: Font, family: str) -> tuple[set[str], list[str]]:
@@ -37,13 +38,20 @@ def vet(font: Font, family: str) -> tuple[set[str], list[str]]:
     if NOT_LETTERS.search(family) or any(len(_glyphs(font, name)) == 1 for name in ICON_NAMES if covered >= set(name)):
         raise UnusableFont("is an icon font")
     faults = []
-    checks: list[Callable[[Font, set[str]], Iterator[Finding]]] = [_empty, _placeholders, _unshaped, _false_letters]
+    checks: list[Callable[[Font, set[str]], Iterator[Finding]]] = [
+        _empty,
+        _placeholders,
+        _unshaped,
+        _false_letters,
+        _false_digits,
+    ]
     for check in checks:
         for fault, spoilt in check(font, covered):
             if spoilt:
                 faults.append(fault)
                 covered -= spoilt
-    if not any(character.isalnum() for character in covered):
+    # A stray π is all that is left of many a symbol font.
+    if sum(map(str.isalnum, covered)) < (FEWEST_LEFT if faults else 1):
         raise UnusableFont("has no usable letters or digits" + "".join(f"; it {fault}" for fault in faults))
     return covered, faults
 
@@ -53,7 +61,12 @@ def _empty(font: Font, covered: set[str]) -> Iterator[Finding]:
         glyph = font.hb.get_nominal_glyph(ord(character))
         if character.isspace():
             return not glyph or font.ink(glyph) is not None
-        return not (glyph and font.ink(glyph)) and not is_invisible(character)
+        if is_invisible(character) or (glyph and font.ink(glyph)):
+            return False
+        # Nastaliq fonts map letters to empty glyphs, and put the real ones in while shaping.
+        return not glyph or not any(
+            font.ink(shaped) for shaped in _glyphs(font, character) if shaped != font.dotted_circle
+        )
 
     empty = set(filter(is_wrong, covered))
     yield f"has empty glyphs for {len(empty)} characters", empty
@@ -61,15 +74,15 @@ def _empty(font: Font, covered: set[str]) -> Iterator[Finding]:
 
 def _placeholders(font: Font, covered: set[str]) -> Iterator[Finding]:
     """Characters drawn as the missing-glyph box, or as one shape that many different letters share."""
-    by_box = defaultdict(list)
+    by_size = defaultdict(list)
     for character in covered:
         glyph = font.hb.get_nominal_glyph(ord(character))
-        by_box[font.ink(glyph)].append((character, glyph))
-    by_box.pop(None, None)
+        by_size[_size(font, glyph)].append((character, glyph))
+    by_size.pop(None, None)
     missing_box = letterforms.thumbnail(font, 0).tobytes()
     spoilt = set()
-    for box, members in by_box.items():
-        if box != font.ink(0) and len(members) < PLACEHOLDER_USES:
+    for size, members in by_size.items():
+        if size != _size(font, 0) and len(members) < PLACEHOLDER_USES:
             continue
         by_shape = defaultdict(set)
         for character, glyph in members:
@@ -78,7 +91,7 @@ def _placeholders(font: Font, covered: set[str]) -> Iterator[Finding]:
             letters = {unicodedata.normalize("NFKD", c)[0].lower() for c in characters if c.isalnum()}
             scripts = list(map(script_of, letters))
             shared = any(scripts.count(script) >= PLACEHOLDER_USES for script in scripts)
-            if shared or (box == font.ink(0) and shape == missing_box):
+            if shared or (size == _size(font, 0) and shape == missing_box):
                 spoilt |= characters
     yield f"has a placeholder for {len(spoilt)} characters", spoilt
 
@@ -118,11 +131,24 @@ def _false_letters(font: Font, covered: set[str]) -> Iterator[Finding]:
     yield f"draws {len(same)} small letters as capitals", same
 
 
+def _false_digits(font: Font, covered: set[str]) -> Iterator[Finding]:
+    """Some fonts draw 0 to 9 for a script's own digits."""
+    for script, characters in _by_script(set(filter(str.isdecimal, covered))).items():
+        pairs = [(digit, str(int(digit))) for digit in characters if script != COMMON and str(int(digit)) in covered]
+        if sum(letterforms.look_alike(font, *pair) for pair in pairs) > 6:
+            yield f"draws 0 to 9 for {ucd.script_name(script)} digits", characters
+
+
 def _by_script(characters: set[str]) -> dict[str, set[str]]:
     by_script: dict[str, set[str]] = defaultdict(set)
     for character in sorted(characters):
         by_script[script_of(character)].add(character)
     return by_script
+
+
+def _size(font: Font, glyph: int) -> tuple[float, float] | None:
+    box = font.ink(glyph)
+    return box and (round(box[2] - box[0], 4), round(box[3] - box[1], 4))
 
 
 def _same_glyph(font: Font, first: str, second: str) -> bool:

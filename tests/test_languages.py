@@ -1,0 +1,67 @@
+"""Adding a script with nothing but fonts and a corpus."""
+
+import json
+import shutil
+from collections import Counter
+
+import pytest
+from helpers import ADDED_LANGUAGES, TEST_CORPORA, TEST_FONTS, first, words_in
+
+import synthtext_ml as st
+
+
+@pytest.mark.parametrize("tag", ADDED_LANGUAGES)
+def test_a_font_folder_and_a_word_list_give_scenes_crops_and_an_alphabet(tag, tmp_path):
+    folder, script = ADDED_LANGUAGES[tag]
+    corpus = shutil.copy(TEST_CORPORA / f"{tag}.txt", tmp_path / "my-words.txt")
+    text = corpus.read_text("utf-8")
+    recipe = st.Recipe(fonts=TEST_FONTS / folder, corpus=corpus)
+    for source, count in ((st.Scenes(recipe), 6), (st.Words(recipe), 100)):
+        data = st.generate(source, tmp_path / source.kind, count)
+        words = [word for word in words_in(data) if not word.ignore]
+        assert len(words) > 30
+        assert all(word.text in text for word in words)
+        assert Counter(word.script for word in words).most_common(1)[0][0] == script
+        assert {word.language for word in words} == {f"und-{script}"}
+        assert set(data.alphabet) == set("".join(word.text for word in words))
+
+
+def test_right_to_left_comes_from_the_text(corpus):
+    recipe = st.Recipe(
+        preset="clean", fonts=TEST_FONTS / "hebrew", corpus=corpus("שלום עולם"), text={"each_once": True}
+    )
+    (scene,) = st.Scenes(recipe)
+    hello, world = scene.words
+    assert hello.quad[0, 0] > world.quad[1, 0]
+    assert hello.cluster_quads[0, 0, 0] > hello.cluster_quads[-1, 0, 0]
+
+
+def test_a_language_folder_mixes_with_the_bundled_ones_by_weight(tmp_path, cli):
+    shutil.copytree(TEST_FONTS / "thai", tmp_path / "project/thai/fonts")
+    shutil.copy(TEST_CORPORA / "th.txt", tmp_path / "project/thai/words.txt")
+    (tmp_path / "project/mix.toml").write_text('languages = { th = 3, en = 1 }\n[language_folders]\nth = "thai"\n')
+    assert cli("words", "out", "-n", 400, "--recipe", "project/mix.toml").returncode == 0
+    facts = json.loads(cli("inspect", "out", "--json").stdout)
+    assert 265 < facts["languages"]["th"] < 335 and set(facts["languages"]) == {"th", "en"}
+    thai = [word for word in words_in(st.Dataset(tmp_path / "out")) if word.language == "th"]
+    assert {word.font for word in thai} == {"Sarabun Regular"}
+    assert not any("License" in word.text or "Font" in word.text for word in thai), "the licence is not a corpus"
+
+
+def test_corpora_are_matched_to_languages_by_name_or_script(corpus):
+    paths = [corpus("Straße", name="de.txt"), corpus("rue", name="FR.txt"), corpus("شارع", name="streets.txt")]
+
+    def labels(**settings):
+        return {(word.text, word.language) for word in words_in(first(st.Words(st.Recipe(**settings)), 60))}
+
+    assert labels(corpus=paths) == {("Straße", "de"), ("rue", "fr"), ("شارع", "und-Arab")}
+    assert labels(corpus=paths, languages="de,fr,ur") == {("Straße", "de"), ("rue", "fr"), ("شارع", "ur")}
+    assert labels(corpus=corpus("road", name="my.txt")) == {("road", "und-Latn")}, "my is Burmese, and this is not"
+    with pytest.raises(st.InputError, match="Cannot tell"):
+        labels(corpus=corpus("road"), languages="en,it")
+
+
+def test_scripts_have_equal_shares_by_default():
+    languages = Counter(word.language for word in words_in(first(st.Words(st.Recipe(preset="clean")), 1400)))
+    latin = sum(languages.pop(tag) for tag in ("de", "en", "fr", "it"))
+    assert all(155 < count < 245 for count in [latin, *languages.values()])
