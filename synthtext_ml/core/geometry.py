@@ -46,11 +46,12 @@ def bounds(boxes: Sequence[Box]) -> Box:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def local_scale(homography: np.ndarray, x: float, y: float) -> tuple[float, float]:
-    """How a homography magnifies at a point: along x, and at right angles to x's image."""
+def local_scale(homography: np.ndarray, x: float, y: float) -> tuple[float, float, float]:
+    """How a homography magnifies at a point: along x and at right angles to x's image; and its shear."""
     (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
     w = g * x + h * y + i
     u, v = (a * x + b * y + c) / w, (d * x + e * y + f) / w
     ux, vx, uy, vy = (a - u * g) / w, (d - v * g) / w, (b - u * h) / w, (e - v * h) / w
     along = math.hypot(ux, vx)
-    return along, abs(ux * vy - uy * vx) / along
+    area = abs(ux * vy - uy * vx)
+    return along, area / along, (ux * uy + vx * vy) / area

@@ -77,9 +77,9 @@ class SceneSettings(Section):
     background: Literal["photo", "white"] = "photo"
     words: Range[Annotated[int, Field(ge=1, le=500)]] | None = None
     text_height: Range[Annotated[float, Field(ge=6, le=2048)]] | None = None
-    lines: Range[Annotated[int, Field(ge=1, le=20)]] = (1, 5)
+    lines: Range[Annotated[int, Field(ge=1, le=20)]] = (1, 6)
     vertical: Share = 0.15
-    poisson: Share = 0.3
+    poisson: Share = 0.15
 
 
 class WordSettings(Section):

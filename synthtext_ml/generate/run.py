@@ -72,7 +72,7 @@ def make_shard(source: Source, shard: Shard) -> ShardSummary:
     while not (summary := summarize_shard(shard)):
         rejections: Counter[str] = Counter()
         quality = source.recipe.output.quality
-        samples = [source.make(index, rejections).encode(quality) for index in shard.indices]
+        samples = [sample.encode(quality) for sample in source.make_many(shard.indices, rejections)]
         write_shard(shard.path, samples, source.kind, rejections)
     return summary
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
+from synthtext_ml.core.lockstep import Staged
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample
@@ -22,11 +23,11 @@ from synthtext_ml.text.balance import text_holding
 from synthtext_ml.text.writer import Passage, Writer
 
 TOO_FEW_WORDS = "the scene has too few legible words"
-USUAL_WORDS = (12, 34)
+USUAL_WORDS = (12, 32)
 FEWEST_AT_FIRST = 4
 """Fewer words than this are settled for only after other photos have been tried."""
 ROOMY = 0.2
-"""Photos with less than this share of usable surface are used less often, in proportion."""
+"""Photos with less than this share of usable surface are used less often."""
 GOLDEN_STEP = round((5**0.5 - 1) / 2 * 2**53)
 MAIN_LANGUAGE = 0.7
 """The share of a scene's blocks that are in its first language. The rest are in a second, which may be the same."""
@@ -41,6 +42,7 @@ class Scenes(Source):
 
     kind = "scenes"
     attempts = 150
+    together = 1  # a scene's pixels fill the caches, so company gains it nothing
 
     def __init__(
         self,
@@ -63,11 +65,12 @@ class Scenes(Source):
         self._photos = photos = PhotoSet(sources, device=self._device, workers=workers, progress=progress)
         # In order of content, so that renaming or moving photos changes nothing.
         self._order = sorted(range(len(photos)), key=photos.digests.__getitem__)
-        self._weights = photos.usable[self._order].clip(max=ROOMY).cumsum().tolist()
+        self._weights = np.square(photos.usable[self._order].clip(max=ROOMY)).cumsum().tolist()
         return sorted(photos.digests), photos.skipped
 
-    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Sample:
+    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Staged[Sample]:
         image, surfaces, photo = self._pick_photo(dice.random() if attempt else self._turn(index))
+        yield "compose"
         composer = Composer(image, surfaces, self.recipe, dice, rejections)
         if self.listing:
             text, writer = self.listing[index]

@@ -14,6 +14,7 @@ import cv2
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import InputError, Rejected, SampleError
+from synthtext_ml.core.lockstep import Staged, in_lockstep
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import bundled
 from synthtext_ml.core.recipe import Recipe
@@ -33,6 +34,8 @@ class Source(ABC):
 
     kind: ClassVar[Kind]
     attempts: ClassVar[int]
+    together: ClassVar[int]
+    """How many samples go through their stages in lockstep."""
 
     def __init__(
         self, recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent
@@ -63,10 +66,18 @@ class Source(ABC):
         return self.make(operator.index(index), Counter())
 
     def __iter__(self) -> Iterator[Sample]:
-        return map(self.__getitem__, range(self.limit))
+        return self.make_many(range(self.limit), Counter())
 
     def make(self, index: int, rejections: Counter[str]) -> Sample:
         """The sample at an index. What was tried and thrown away is counted in `rejections`."""
+        return in_lockstep([self._make(index, rejections)])[0]
+
+    def make_many(self, indices: Sequence[int], rejections: Counter[str]) -> Iterator[Sample]:
+        """The same samples as `make` gives, sooner."""
+        for start in range(0, len(indices), self.together):
+            yield from in_lockstep(self._make(index, rejections) for index in indices[start : start + self.together])
+
+    def _make(self, index: int, rejections: Counter[str]) -> Staged[Sample]:
         if not 0 <= index < self.limit:
             raise IndexError(f"there is no sample {index}")
         dice = Dice.for_sample(self.recipe.seed, index)
@@ -74,7 +85,7 @@ class Source(ABC):
         try:
             for attempt in range(self.attempts):
                 try:
-                    sample = self._attempt(index, attempt, dice, own)
+                    sample = yield from self._attempt(index, attempt, dice, own)
                 except Rejected as rejection:
                     own[rejection.reason] += 1
                 else:
@@ -99,7 +110,7 @@ class Source(ABC):
         """The hashes of the photos in use, and the skipped ones with their reasons."""
 
     @abstractmethod
-    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Sample: ...
+    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Staged[Sample]: ...
 
 
 @lru_cache(maxsize=2)

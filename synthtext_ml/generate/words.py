@@ -6,6 +6,7 @@ from pathlib import Path
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
+from synthtext_ml.core.lockstep import Staged
 from synthtext_ml.core.parallel import Progress
 from synthtext_ml.core.sample import Sample
 from synthtext_ml.generate.source import Source
@@ -28,6 +29,7 @@ class Words(Source):
 
     kind = "words"
     attempts = 60
+    together = 50
 
     def _open_photos(
         self, sources: Sequence[Path], workers: int | None, progress: Progress
@@ -35,19 +37,21 @@ class Words(Source):
         self._textures = Textures(sources, self.recipe.seed) if self.recipe.words.background == "photo" else None
         return (self._textures.digests, self._textures.skipped) if self._textures else ([], [])
 
-    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Sample:
+    def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Staged[Sample]:
         text, writer = self._pick_text(index, attempt, dice, rejections)
         vertical = dice.chance(self.recipe.words.vertical)
         for _ in range(LOOKS_A_TEXT - 1):
             try:
-                return self._render(index, text, writer, vertical, dice)
+                return (yield from self._render(index, text, writer, vertical, dice))
             except Rejected as rejection:
                 rejections[rejection.reason] += 1
-        return self._render(index, text, writer, vertical, dice)
+        return (yield from self._render(index, text, writer, vertical, dice))
 
-    def _render(self, index: int, text: str, writer: Writer, vertical: bool, dice: Dice) -> Sample:
+    def _render(self, index: int, text: str, writer: Writer, vertical: bool, dice: Dice) -> Staged[Sample]:
+        yield "shape"
         (line,) = writer.typeset([text], dice, vertical, pick_spacing(dice, self.recipe))
-        return render_crop(index, line, writer.language, dice, self.recipe, self._textures)
+        yield "frame"
+        return (yield from render_crop(index, line, writer.language, dice, self.recipe, self._textures))
 
     def _pick_text(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> tuple[str, Writer]:
         if self.listing:

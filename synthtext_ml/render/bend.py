@@ -42,6 +42,14 @@ class Bend:
         quads = self.quads(np.column_stack(np.broadcast_arrays(cuts[:-1], top, cuts[1:], bottom)))
         return np.concatenate([quads[:, 0], quads[-1:, 1], quads[-1:, 2], quads[::-1, 3]])
 
+    def bounds(self, box: Box) -> Box:
+        """The box that holds the polygon of a straight box whose middle is the bend's."""
+        turn, half_height, radius = (box[2] - box[0]) / 2 / abs(self.radius), (box[3] - box[1]) / 2, abs(self.radius)
+        outer = (radius + half_height) / math.cos(RADIANS_A_SIDE / 2)
+        crest, feet = radius - outer, radius - (radius - half_height) * math.cos(turn)
+        top, bottom = (crest, feet) if self.radius > 0 else (-feet, -crest)
+        return self.x - outer * math.sin(turn), self.y + top, self.x + outer * math.sin(turn), self.y + bottom
+
     def apply(self, mask: np.ndarray, straight: Box, bent: Box, scale_x: float, scale_y: float) -> np.ndarray:
         """Bend a mask that starts at the straight box's corner into one that covers the bent box."""
         width, height = math.ceil((bent[2] - bent[0]) * scale_x), math.ceil((bent[3] - bent[1]) * scale_y)

@@ -78,5 +78,4 @@ class Block:
         if len(self.rows) == 1 and not self.vertical and right - left > 1.5 * (bottom - top):
             radius = max((right - left) / dice.uniform(0.4, 1.5), 2.5 * (bottom - top))
             self.bend = Bend((left + right) / 2, (top + bottom) / 2, radius if dice.chance(0.7) else -radius)
-            outline = self.bend.polygon(self.straight_box)
-            self.box = (*outline.min(0).tolist(), *outline.max(0).tolist())
+            self.box = self.bend.bounds(self.straight_box)

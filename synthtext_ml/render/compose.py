@@ -14,9 +14,10 @@ from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Word
 from synthtext_ml.render.block import Block
 from synthtext_ml.render.canvas import CAMERA_SLACK, Canvas
+from synthtext_ml.render.colours import TOO_BUSY
 from synthtext_ml.render.labels import flat_words, placed_words
 from synthtext_ml.render.legibility import TOO_SMALL
-from synthtext_ml.render.place import MOST_SQUEEZED, NO_ROOM, Room, Spot, facing_camera
+from synthtext_ml.render.place import LEAST_SPOT, MOST_SQUEEZED, NO_ROOM, Room, Spot, facing_camera
 from synthtext_ml.render.style import pick_outline, pick_spacing
 from synthtext_ml.scene.surface import Surface
 from synthtext_ml.text.bidi import is_right_to_left
@@ -30,12 +31,8 @@ WRONG_HEIGHT = "the text's height is out of range"
 LEAST_HEIGHT = 8
 THIN = 0.3
 """In ems. A lone dash or full stop is thinner than this, and is don't-care if it misses the least height."""
-LEAST_AREA = 600
-"""In pixels. A surface with less than this left is full."""
-LEAST_SPOT = (2.2, 1.25)
-MOST_FORESHORTENED = 3.5
 LINE_PITCH = 1.4
-EMS_A_WORD = 14
+EMS_A_WORD = 18
 """The area that a word uses up, with its share of the gaps, in square ems."""
 
 
@@ -54,13 +51,14 @@ class Composer:
         if not recipe.layout.perspective:
             surfaces = [facing_camera(self._width, self._height, surface) for surface in surfaces]
         # How much each room is still worth trying. Signs stand upright far more often than they lie flat.
-        self._promise = {Room(surface): 1.0 if surface.upright else 0.4 for surface in surfaces}
+        least_em = max(least_legible_em("a") * self._slack, self._heights[0])
+        self._promise = {Room(surface, least_em): 1.0 if surface.upright else 0.4 for surface in surfaces}
 
     def fill(self, pick_writer: Callable[[], Writer], make_passage: MakePassage, wanted: int, most: int) -> None:
         """Write until there are `wanted` words or the room runs out, and never more than `most`."""
-        patience = 12.0 + wanted
+        patience = 8 + wanted / 3
         while len(self.canvas.words) < wanted and patience > 0:
-            rooms = [room for room in self._promise if room.area > LEAST_AREA]
+            rooms = [room for room in self._promise if room.area]
             if not rooms:
                 return
             room = self._dice.weighted(rooms, list(accumulate(room.area * self._promise[room] for room in rooms)))
@@ -69,20 +67,19 @@ class Composer:
             least_cells = spot.cells_an_em(least_em)
             vertical = writer.is_wide and self._dice.chance(self._recipe.scenes.vertical)
             length, depth = (spot.rows, spot.columns) if vertical else (spot.columns, spot.rows)
-            too_slanted = not 1 / MOST_FORESHORTENED < spot.along / spot.across < MOST_FORESHORTENED
-            if too_slanted or length < LEAST_SPOT[0] * least_cells or depth < LEAST_SPOT[1] * least_cells:
+            if spot.is_too_slanted or length < LEAST_SPOT[0] * least_cells or depth < LEAST_SPOT[1] * least_cells:
                 room.take(spot)
-                patience -= 0.4
+                patience -= 0.6
                 continue
             em = self._pick_em(least_em, sum(room.area for room in rooms), wanted - len(self.canvas.words))
             cells = max(least_cells, min(em / spot.across, depth / LEAST_SPOT[1], length / 4))
-            lines = self._pick_line_count(int(depth / cells / LINE_PITCH))
+            lines = self._pick_line_count(min(int(depth / cells / LINE_PITCH), wanted - len(self.canvas.words)))
             try:
                 passage = make_passage(writer, lines, length / cells - 0.4, most - len(self.canvas.words))
                 self._write(passage, room, spot, em, vertical, most)
             except Rejected as rejection:
                 self._rejections[rejection.reason] += 1
-                self._promise[room] *= 0.7
+                self._promise[room] *= 0.25 if rejection.reason == TOO_BUSY else 0.7
                 patience -= 1
 
     def _pick_em(self, least: float, free_area: float, words_to_go: int) -> float:
@@ -94,7 +91,11 @@ class Composer:
 
     def _pick_line_count(self, room_for: int) -> int:
         fewest, most = self._recipe.scenes.lines
-        return fewest if self._dice.chance(0.25) else max(fewest, min(room_for, self._dice.integer(fewest, most)))
+        return (
+            fewest
+            if self._dice.chance(0.2)
+            else max(fewest, min(room_for, self._dice.integer((fewest + most) // 2, most)))
+        )
 
     def _write(self, passage: Passage, room: Room, spot: Spot, em: float, vertical: bool, most: int) -> None:
         dice, recipe = self._dice, self._recipe
@@ -126,7 +127,8 @@ class Composer:
         self, block: Block, passage: Passage, room: Room, spot: Spot, degrees: float, em: float, most: int
     ) -> tuple[list[Word], np.ndarray, Spot]:
         legible_em = least_legible_em("".join(passage.lines)) * self._slack
-        room.fit(block.box, degrees, spot, em, legible_em, self._dice)  # most misses show here, at little cost
+        if spot.largest_scale(block.box, degrees) < spot.cells_an_em(legible_em):
+            raise Rejected(NO_ROOM)
         flat = flat_words(block)
         if len(self.canvas.words) + len(flat) > most:
             raise Rejected(NO_ROOM)
@@ -142,7 +144,7 @@ class Composer:
         to_image, used = room.fit(block.box, degrees, spot, min(em, most_em), least_em, self._dice)
 
         for x, y in (block.box[:2], block.box[2:]):
-            along, upright = local_scale(to_image, x, y)
+            along, upright, _ = local_scale(to_image, x, y)
             if min(upright, along / MOST_SQUEEZED) < 0.82 * legible_em:
                 raise Rejected(TOO_SMALL)
         words = placed_words(block, flat, to_image, passage.writer.language)

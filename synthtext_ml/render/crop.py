@@ -8,6 +8,7 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.geometry import box_quads, project, similarity
+from synthtext_ml.core.lockstep import Staged
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample, Word
 from synthtext_ml.render.block import Block, Row
@@ -31,7 +32,7 @@ EDGE = 0.8
 
 def render_crop(
     index: int, line: Line, language: Language, dice: Dice, recipe: Recipe, textures: Textures | None
-) -> Sample:
+) -> Staged[Sample]:
     block = Block([Row(line)], pick_outline(dice, recipe))
     if dice.chance(recipe.layout.curved):
         block.curve(dice)
@@ -39,24 +40,31 @@ def render_crop(
     crowded = dice.chance(recipe.words.neighbours) and tilt < 0.2 and not (block.bend or block.vertical)
     neighbour_side = dice.pick((-1, 1)) if crowded else 0
     to_image, quad, size = _frame(block, view, dice, recipe, neighbour_side)
+    yield "rasterize"
     lettering = Lettering(block, to_image)
     slack = lettering.em / least_legible_em(line.text)
     if slack < min(1, recipe.words.height / 28):
         raise Rejected(TOO_SMALL)
+    yield "warp"
     ink = painted = lettering.ink(to_image, size)
     if neighbour_side:
         painted = _with_neighbour(ink, lettering, block, to_image, dice, neighbour_side)
-
+    yield "background"
     if textures:
         image = textures.background(dice, *size)
     else:
         image = plain_background(sign_colour(dice) if recipe.words.background == "plain" else (255, 255, 255), *size)
+    yield "style"
     behind, roughness = surface_behind(image, ink)
-    paint(image, painted, pick_style(dice, recipe.style, behind, roughness, lettering.em), behind)
+    style = pick_style(dice, recipe.style, behind, roughness, lettering.em)
+    yield "paint"
+    paint(image, painted, style, behind)
+    yield "camera"
     image = photograph(image, dice, recipe.camera, slack)
+    yield "check"
     if not Contrast(image, Ink(ink.fill, painted.body)).passes(_parts(ink, block.vertical), recipe.style.min_contrast):
         raise Rejected(FAINT)
-
+    yield "label"
     script = label_script(line.text, language.script)
     word = Word(line.text, quad, script, language.tag, font_names(line.clusters), line.vertical)
     if block.bend:

@@ -11,7 +11,7 @@ from synthtext_ml.core.geometry import local_scale, warp
 from synthtext_ml.render.block import Block
 from synthtext_ml.text.raster import rasterize
 
-OVERSAMPLING = 1.5
+OVERSAMPLING = 1.35
 """Small letters are drawn larger than they will be seen, since the warp softens them."""
 SMALL_EM = 48
 
@@ -29,7 +29,7 @@ class Lettering:
 
     def __init__(self, block: Block, to_image: np.ndarray) -> None:
         left, top, right, bottom = block.box
-        along, across = local_scale(to_image, (left + right) / 2, (top + bottom) / 2)
+        along, across, _ = local_scale(to_image, (left + right) / 2, (top + bottom) / 2)
         self.em = across
         finer = OVERSAMPLING if across < SMALL_EM else 1
         scale_x, scale_y = along * finer, across * finer

@@ -15,6 +15,10 @@ NO_ROOM = "the text does not fit the surface"
 GRID = 128
 CLEARANCE = 0.2
 """Ems kept clear around a block."""
+LEAST_SPOT = (2.2, 1.25)
+"""In ems, along the text and across it."""
+MOST_FORESHORTENED = 3.5
+MOST_LEAN = 1.4
 MOST_SQUEEZED = 0.7
 """Letters seen at a slant may be this much narrower than the least size."""
 
@@ -29,25 +33,44 @@ class Spot:
     rows: int
     along: float
     across: float
+    lean: float
+    """The tangent of the angle by which upright strokes lean."""
+
+    @property
+    def is_too_slanted(self) -> bool:
+        return not 1 / MOST_FORESHORTENED < self.along / self.across < MOST_FORESHORTENED or abs(self.lean) > MOST_LEAN
 
     def cells_an_em(self, em: float) -> float:
         """For text that must look at least `em` pixels large."""
         return em / min(self.across, self.along / MOST_SQUEEZED)
 
+    def largest_scale(self, box: Box, degrees: float) -> float:
+        """The most cells to the em at which a block fits."""
+        width, height = _claimed(box, degrees)
+        return min(self.columns / width, self.rows / height)
+
 
 class Room:
     """What is still free of one surface."""
 
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: Surface, least_em: float) -> None:
+        """Strips and corners with no room for a short word of `least_em` pixels are left out."""
         self.surface = surface
+        rows, columns = surface.free.shape
+        whole = Spot(0, 0, columns, rows, *local_scale(surface.to_image, columns / 2, rows / 2))
+        cells = min(whole.cells_an_em(least_em), GRID)
+        self._least = np.ones((math.ceil(LEAST_SPOT[1] * cells), math.ceil(LEAST_SPOT[0] * cells)), np.uint8)
         self._free = cv2.copyMakeBorder(surface.free, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
         self._cell_area = surface.area / max(1, cv2.countNonZero(surface.free))
-        self.area = surface.area
+        self._measure()
+
+    def _measure(self) -> None:
+        self._centres = cv2.erode(self._free, self._least).view(bool).ravel().nonzero()[0]
+        self.area = cv2.countNonZero(self._free) * self._cell_area if len(self._centres) else 0
 
     def find_spot(self, dice: Dice) -> Spot:
         """The largest free rectangle around a random free cell."""
-        cells = self._free.view(bool).ravel().nonzero()[0]
-        y, x = divmod(int(cells[dice.integer(0, len(cells) - 1)]), self._free.shape[1])
+        y, x = divmod(int(self._centres[dice.integer(0, len(self._centres) - 1)]), self._free.shape[1])
         up, down = int(self._free[y::-1, x].argmin()), int(self._free[y:, x].argmin())
         band = self._free[y - up + 1 : y + down]
         reaches = np.array((band[:, x::-1].argmin(1), band[:, x:].argmin(1)))
@@ -64,10 +87,8 @@ class Room:
         self, box: Box, degrees: float, spot: Spot, em: float, least_em: float, dice: Dice
     ) -> tuple[np.ndarray, Spot]:
         """A homography from a block's ems to the image, at `em` pixels or down to `least_em`, and the cells used."""
-        cos, sin = abs(math.cos(math.radians(degrees))), abs(math.sin(math.radians(degrees)))
-        width, height = box[2] - box[0] + 2 * CLEARANCE, box[3] - box[1] + 2 * CLEARANCE
-        width, height = width * cos + height * sin, width * sin + height * cos
-        least, most = spot.cells_an_em(least_em), min(spot.columns / width, spot.rows / height)
+        width, height = _claimed(box, degrees)
+        least, most = spot.cells_an_em(least_em), spot.largest_scale(box, degrees)
         if most < least:
             raise Rejected(NO_ROOM)
         scale = min(max(em / spot.across, least), most)
@@ -78,11 +99,18 @@ class Room:
         centred = similarity(x=-(box[0] + box[2]) / 2, y=-(box[1] + box[3]) / 2)
         to_image = self.surface.to_image @ similarity(scale, degrees, left + width / 2, top + height / 2) @ centred
         columns, rows = math.ceil(left + width) - int(left), math.ceil(top + height) - int(top)
-        return to_image, Spot(int(left), int(top), columns, rows, spot.along, spot.across)
+        return to_image, Spot(int(left), int(top), columns, rows, spot.along, spot.across, spot.lean)
 
     def take(self, spot: Spot) -> None:
         self._free[spot.top + 1 : spot.top + spot.rows + 1, spot.left + 1 : spot.left + spot.columns + 1] = 0
-        self.area = cv2.countNonZero(self._free) * self._cell_area
+        self._measure()
+
+
+def _claimed(box: Box, degrees: float) -> tuple[float, float]:
+    """The width and height in ems that a block takes up, turned and with its clearance."""
+    cos, sin = abs(math.cos(math.radians(degrees))), abs(math.sin(math.radians(degrees)))
+    width, height = box[2] - box[0] + 2 * CLEARANCE, box[3] - box[1] + 2 * CLEARANCE
+    return width * cos + height * sin, width * sin + height * cos
 
 
 def facing_camera(width: int, height: int, region: Surface | None = None) -> Surface:

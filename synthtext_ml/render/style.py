@@ -45,7 +45,7 @@ def pick_style(dice: Dice, settings: StyleSettings, behind: Colour, roughness: f
         fill = BLACK
     else:
         # Thin strokes and the camera both eat contrast, small text's most.
-        least = settings.min_contrast * (1.3 + min(14 / em, 1)) + 3 * roughness
+        least = settings.min_contrast * (1.7 + min(10 / em, 0.7)) + 3 * roughness
         fill = standing_out(dice, behind, min(least / opacity, max(least, 110)))
     level = luminance(fill)
     outline_level = dice.uniform(5, level - 100) if level > 128 else dice.uniform(level + 100, 250)

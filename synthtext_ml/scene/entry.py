@@ -1,8 +1,10 @@
 """One photo's file in the cache: its findings and working copies of its pixels, in HDF5 with checksums."""
 
 import io
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -16,7 +18,7 @@ from synthtext_ml.scene.surface import MAX_CELLS, Surface
 
 SMALL_COPY = 640
 LARGE_COPY = 1280
-JPEG_QUALITY = 95
+JPEG_QUALITY = 92
 SURFACE_ROW = np.dtype(
     [
         ("normal", "f8", 3),
@@ -28,6 +30,11 @@ SURFACE_ROW = np.dtype(
     ]
 )
 """`free` is packed in bits. `to_image` and `area` take the image as a unit square."""
+
+_BYTE = np.dtype("u1")
+_hdf5_type = cache(h5py.h5t.py_create)
+_UNLOCKED = h5py.h5p.create(h5py.h5p.FILE_ACCESS)
+_UNLOCKED.set_file_locking(False, ignore_when_disabled=False)
 
 
 class DamagedEntry(Exception):
@@ -60,12 +67,14 @@ def write_entry(path: Path, photo: np.ndarray, findings: Findings) -> None:
 
 def read_working_copy(path: Path, size: int) -> tuple[np.ndarray, list[Surface]]:
     """The smallest stored image that serves `size`, or else the largest, and the surfaces in a unit square."""
-    with _opened(path) as file:
-        copy = LARGE_COPY if size > SMALL_COPY and f"jpeg{LARGE_COPY}" in file else SMALL_COPY
-        jpeg, rows = file[f"jpeg{copy}"][()], file["surfaces"][()]
-    if (image := cv2.imdecode(jpeg, cv2.IMREAD_COLOR)) is None:
+    # This runs for every scene, and h5py's high-level objects would cost more than decoding the image does.
+    with _damage_reported(path), closing(h5py.h5f.open(os.fsencode(path), h5py.h5f.ACC_RDONLY, _UNLOCKED)) as file:
+        large = b"jpeg%d" % LARGE_COPY
+        jpeg = _read(file, large if size > SMALL_COPY and large in file else b"jpeg%d" % SMALL_COPY, _BYTE)
+        rows = _read(file, b"surfaces", SURFACE_ROW)
+    if (image := cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB)) is None:
         raise DamagedEntry(path)
-    return cv2.cvtColor(image, cv2.COLOR_BGR2RGB), [_surface(row) for row in rows]
+    return image, [_surface(row) for row in rows]
 
 
 def read_findings(path: Path) -> Findings:
@@ -83,11 +92,23 @@ def usable_share(path: Path) -> float:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[h5py.File]:
+    with _damage_reported(path), h5py.File(path, "r", locking=False) as file:
+        yield file
+
+
+@contextmanager
+def _damage_reported(path: Path) -> Iterator[None]:
     try:
-        with h5py.File(path, "r", locking=False) as file:
-            yield file
+        yield
     except (OSError, KeyError, RuntimeError, ValueError) as error:
         raise DamagedEntry(path) from error
+
+
+def _read(file: h5py.h5f.FileID, name: bytes, dtype: np.dtype) -> np.ndarray:
+    dataset = h5py.h5d.open(file, name)
+    values = np.empty(dataset.shape, dtype)
+    dataset.read(h5py.h5s.ALL, h5py.h5s.ALL, values, _hdf5_type(dtype))
+    return values
 
 
 def _surface(row: np.void) -> Surface:

@@ -1,14 +1,22 @@
 """Where text may be cut, by ICU's rules and its dictionaries for scripts that are written without spaces."""
 
+import re
 from itertools import accumulate
 
 from icu4py.breakers import LineBreaker, WordBreaker
 
 from synthtext_ml.text.scripts import script_of
 
+SPACED_WORD = 12
+"""Text with a space at least this often, in characters, is cut at its spaces alone, which is much quicker."""
+
+_UP_TO_SPACE = re.compile(r"\S+ ?(?:[!?:;»]+(?: |$))?")
+
 
 def words_of(text: str) -> list[str]:
     """Whole words, each with its punctuation and following space. Joined, they give the text back."""
+    if text.count(" ") * SPACED_WORD > len(text):
+        return _UP_TO_SPACE.findall(text)
     word_ends = set(accumulate(map(len, WordBreaker(text, ""))))
     words, start = [], 0
     for end in accumulate(map(len, LineBreaker(text, ""))):

@@ -25,7 +25,7 @@ WRONG_LENGTH = "the text's length is out of range"
 OUTSIDE_ALPHABET = "the text leaves the alphabet"
 FRAGMENT = "the text has a stray mark or nothing to see"
 MOST_DRAWS = 50_000
-SHORTER_TRIES = 4
+SHORTER_TRIES = 3
 BUNDLED_DEFAULTS = {"upper": 0.4, "title": 0.3, "patterns": 0.1, "mixed": 0.06}
 
 _FRAGMENT = regex.compile(r"(?:^| )\p{DI}*(?:\p{M}| |$)|\ufffd")
@@ -85,11 +85,14 @@ class Writer:
             return FRAGMENT
         return "" if self.fonts.can_draw(text) else NO_FONT
 
-    def phrase(self, dice: Dice, rejections: Counter[str], case: Case | None = None, as_words: bool = False) -> str:
+    def phrase(self, dice: Dice, rejections: Counter[str], case: Case | None = None, room: int | None = None) -> str:
+        """A crop's label or, given `room` for so many characters, words for a scene that are likely to fit it."""
         for draw in range(MOST_DRAWS):
             # A case that the fonts or the alphabet rule out must not be held to for ever.
             text = self.candidate(dice, case if case and draw < 20 else self.pick_case(dice))
-            if not (fault := self.fault(text, as_words)):
+            if room is not None and len(text) > room and draw < SHORTER_TRIES:
+                continue
+            if not (fault := self.fault(text, as_words=room is not None)):
                 return text
             rejections[fault] += 1
         raise InputError(f"Almost no text in '{self.language.tag}' can be used: {fault}. Run `synthtext-ml check`.")
@@ -104,12 +107,9 @@ class Writer:
         lines = []
         spare_words = most_words - count
         for _ in range(count):
-            line = self.phrase(dice, rejections, case, as_words=True)
-            for _ in range(SHORTER_TRIES):
-                if len(line) > characters:
-                    line = self.phrase(dice, rejections, case, as_words=True)
-            while spare_words > 0 and len(line) < 16 and not is_wide(line[-1]) and dice.chance(0.6):
-                longer = f"{line} {self.phrase(dice, rejections, case, as_words=True)}"
+            line = self.phrase(dice, rejections, case, characters)
+            while spare_words > 0 and len(line) < min(16, characters - 5) and not self.is_wide and dice.chance(0.7):
+                longer = f"{line} {self.phrase(dice, rejections, case, characters - len(line) - 1)}"
                 if len(longer) > characters:
                     break
                 line, spare_words = longer, spare_words - 1
