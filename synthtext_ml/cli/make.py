@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from synthtext_ml.core.parallel import Progress
     from synthtext_ml.generate.source import Source
 
-NOTES_SHOWN = 20
+NOTES_SHOWN = 10
 
 Out = Annotated[Path, typer.Argument(help="A new or empty folder, or one that this command has begun.")]
 Count = Annotated[int | None, typer.Option("-n", "--count", min=1, help="How many to make.")]

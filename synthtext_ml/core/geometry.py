@@ -23,6 +23,14 @@ def project(points: np.ndarray, homography: np.ndarray) -> np.ndarray:
     return cv2.perspectiveTransform(points.reshape(1, -1, 2), homography).reshape(points.shape)
 
 
+def project_box(box: Box, homography: np.ndarray) -> list[tuple[float, float]]:
+    """One box's quad under a homography. For four points, plain arithmetic beats arrays."""
+    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+    left, top, right, bottom = box
+    corners = (left, top), (right, top), (right, bottom), (left, bottom)
+    return [((a * x + b * y + c) / (w := g * x + h * y + i), (d * x + e * y + f) / w) for x, y in corners]
+
+
 def similarity(scale: float = 1, degrees: float = 0, x: float = 0, y: float = 0) -> np.ndarray:
     """Scale, turn anticlockwise as seen on the screen, then shift."""
     cos, sin = scale * math.cos(math.radians(degrees)), scale * math.sin(math.radians(degrees))
@@ -31,7 +39,7 @@ def similarity(scale: float = 1, degrees: float = 0, x: float = 0, y: float = 0)
 
 def warp(mask: np.ndarray, homography: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """The image under a homography, as (width, height) pixels. OpenCV itself counts from pixel centres."""
-    return cv2.warpPerspective(mask, _TO_CENTRES @ homography @ _FROM_CENTRES, size)
+    return cv2.warpPerspective(mask, _TO_CENTRES.dot(homography).dot(_FROM_CENTRES), size)
 
 
 def quad_sides(quads: np.ndarray) -> np.ndarray:
@@ -42,6 +50,8 @@ def quad_sides(quads: np.ndarray) -> np.ndarray:
 
 
 def bounds(boxes: Sequence[Box]) -> Box:
+    if len(boxes) == 1:
+        return boxes[0]
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 

@@ -33,7 +33,7 @@ class Row:
         return [self.place((cluster.left, cluster.top, cluster.right, cluster.bottom), pad) for cluster in clusters]
 
     def ink_strips(self, clusters: Sequence[Cluster], pad: float) -> np.ndarray:
-        """Narrow boxes (n, 4) that together follow the clusters' ink closely, for a quad that stays tight on a curve."""
+        """Narrow boxes (n, 4) that follow the clusters' ink, for a quad that stays tight on a curve."""
         left, top, right, bottom = bounds([(c.left, c.top, c.right, c.bottom) for c in clusters])
         run = [glyph for cluster in clusters for glyph in cluster.glyphs], STRIPS, STRIPS, -left * STRIPS, -top * STRIPS
         ink = rasterize([run], math.ceil((right - left) * STRIPS), math.ceil((bottom - top) * STRIPS)) > 0

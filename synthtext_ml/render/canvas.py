@@ -1,13 +1,14 @@
 """A scene as it is being written on."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from synthtext_ml.core.dice import Dice
-from synthtext_ml.core.geometry import box_quads, project, similarity
+from synthtext_ml.core.geometry import project_box, similarity
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample, Word
 from synthtext_ml.render.block import Block
@@ -41,9 +42,9 @@ class Canvas:
     def write(self, block: Block, words: list[Word], to_image: np.ndarray, dice: Dice) -> None:
         """Paint a block, or raise Rejected and leave the image as it was."""
         lettering = Lettering(block, to_image)
-        corners = project(box_quads(np.array([block.box]))[0], to_image)
+        xs, ys = zip(*project_box(block.box, to_image), strict=True)
         margin = 4 + 0.2 * lettering.em
-        columns, rows = (_span(corners[:, axis], margin, self._image.shape[1 - axis]) for axis in (0, 1))
+        columns, rows = _span(xs, margin, self._image.shape[1]), _span(ys, margin, self._image.shape[0])
         patch = self._image[rows, columns]
         size = patch.shape[1], patch.shape[0]
         ink = lettering.ink(similarity(x=-columns.start, y=-rows.start) @ to_image, size)
@@ -77,9 +78,9 @@ class Canvas:
         return Sample(index, image, self.words, photo, mask)
 
 
-def _span(coordinates: np.ndarray, margin: float, limit: int) -> slice:
-    start = max(0, math.floor(coordinates.min() - margin))
-    return slice(start, min(limit, start + quick_length(math.ceil(coordinates.max() + margin) - start)))
+def _span(coordinates: Sequence[float], margin: float, limit: int) -> slice:
+    start = max(0, math.floor(min(coordinates) - margin))
+    return slice(start, min(limit, start + quick_length(math.ceil(max(coordinates) + margin) - start)))
 
 
 def _parts(word: Word, left: int, top: int) -> list[tuple[slice, slice]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
-from synthtext_ml.core.geometry import box_quads, project, similarity
+from synthtext_ml.core.geometry import project, project_box, similarity
 from synthtext_ml.core.lockstep import Staged
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample, Word
@@ -17,7 +17,7 @@ from synthtext_ml.render.colours import sign_colour
 from synthtext_ml.render.ink import Ink, Lettering
 from synthtext_ml.render.labels import font_names
 from synthtext_ml.render.legibility import FAINT, TOO_SMALL, Contrast
-from synthtext_ml.render.paint import paint, surface_behind
+from synthtext_ml.render.paint import paint
 from synthtext_ml.render.style import pick_outline, pick_style
 from synthtext_ml.render.textures import Textures, plain_background
 from synthtext_ml.text.languages import Language
@@ -51,11 +51,10 @@ def render_crop(
         painted = _with_neighbour(ink, lettering, block, to_image, dice, neighbour_side)
     yield "background"
     if textures:
-        image = textures.background(dice, *size)
+        image, behind, roughness = textures.background(dice, *size)
     else:
-        image = plain_background(sign_colour(dice) if recipe.words.background == "plain" else (255, 255, 255), *size)
-    yield "style"
-    behind, roughness = surface_behind(image, ink)
+        behind, roughness = sign_colour(dice) if recipe.words.background == "plain" else (255, 255, 255), 0
+        image = plain_background(behind, *size)
     style = pick_style(dice, recipe.style, behind, roughness, lettering.em)
     yield "paint"
     paint(image, painted, style, behind)
@@ -83,20 +82,23 @@ def _pick_view(block: Block, dice: Dice, recipe: Recipe) -> tuple[np.ndarray, fl
         degrees = dice.uniform(*recipe.layout.angle)
     else:
         degrees = dice.around(min(14, math.degrees(0.9 / slenderness))) if dice.chance(0.6) else 0
-    view = similarity(x=-(left + right) / 2, y=-(top + bottom) / 2)
+    stretch, shear, recede_x, recede_y = 1.0, 0.0, 0.0, 0.0
     if recipe.layout.perspective:
         stretch, shear = math.exp(dice.around(0.4) - 0.05), dice.around(0.3) / (slenderness if block.vertical else 1)
-        recession = dice.around(0.4) / max(width, 2), dice.around(0.2) / max(height, 2)
-        view = np.array(((stretch, shear, 0), (0, 1, 0), (*recession, 1))) @ view
-    return similarity(degrees=degrees) @ view if degrees else view, abs(math.radians(degrees)) * slenderness
+        recede_x, recede_y = dice.around(0.4) / max(width, 2), dice.around(0.2) / max(height, 2)
+    x, y = (left + right) / 2, (top + bottom) / 2
+    view = np.array(
+        ((stretch, shear, -stretch * x - shear * y), (0, 1, -y), (recede_x, recede_y, 1 - recede_x * x - recede_y * y))
+    )
+    return similarity(degrees=degrees).dot(view) if degrees else view, abs(math.radians(degrees)) * slenderness
 
 
 def _frame(
     block: Block, view: np.ndarray, dice: Dice, recipe: Recipe, neighbour_side: int
 ) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
     """The homography from ems to the crop's pixels, the quad in those, and the crop's size."""
-    corners = project(box_quads(np.array([block.box]))[0], view)
-    xs, ys = corners.T.tolist()
+    corners = project_box(block.box, view)
+    xs, ys = zip(*corners, strict=True)
     lows, sides = [min(xs), min(ys)], [max(xs) - min(xs), max(ys) - min(ys)]
     across = 0 if block.vertical else 1
     thickness = max(min(block.straight_box[2 + across] - block.straight_box[across], sides[across]), LEAST_THICKNESS)
@@ -112,8 +114,9 @@ def _frame(
     scale = (recipe.words.height - 2 * EDGE) / sides[across]
     length = math.ceil(sides[1 - across] * scale + 2 * EDGE)
     size = (recipe.words.height, length) if block.vertical else (length, recipe.words.height)
-    framing = similarity(scale, x=EDGE - lows[0] * scale, y=EDGE - lows[1] * scale)
-    return framing @ view, project(corners, framing).astype(np.float32), size
+    left, top = EDGE - lows[0] * scale, EDGE - lows[1] * scale
+    quad = np.array([(left + x * scale, top + y * scale) for x, y in corners], np.float32)
+    return similarity(scale, x=left, y=top).dot(view), quad, size
 
 
 def _with_neighbour(ink: Ink, lettering: Lettering, block: Block, to_image: np.ndarray, dice: Dice, side: int) -> Ink:

@@ -53,7 +53,7 @@ class Lettering:
         self._to_ems = np.array(((1 / scale_x, 0, left), (0, 1 / scale_y, top), (0, 0, 1)))
 
     def ink(self, to_image: np.ndarray, size: tuple[int, int]) -> Ink:
-        homography = to_image @ self._to_ems
+        homography = to_image.dot(self._to_ems)
         masks = [warp(mask, homography, size) for mask in self._masks]
         return Ink(masks[0], masks[-1])
 

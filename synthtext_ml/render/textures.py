@@ -9,11 +9,11 @@ import numpy as np
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.render.colours import sign_colour
+from synthtext_ml.render.colours import Colour, sign_colour
 from synthtext_ml.scene.files import UnreadablePhoto, find_photos, read_photo
 
 MOST_PHOTOS = 96
-PHOTO_SIZE = 512
+PHOTO_SIZE = 320
 
 
 class Textures:
@@ -34,10 +34,10 @@ class Textures:
             raise InputError(f"No photo can be read, such as {self.skipped[0][0]}: {self.skipped[0][1]}. Replace them.")
         self.digests = [hashlib.sha256(photo.data).hexdigest()[:32] for photo in self._photos]
 
-    def background(self, dice: Dice, width: int, height: int) -> np.ndarray:
-        """A patch, often in a sign's colour, with its texture kept weaker than text."""
+    def background(self, dice: Dice, width: int, height: int) -> tuple[np.ndarray, Colour, float]:
+        """A patch, often in a sign's colour, with its texture kept weaker than text; its colour; and its roughness."""
         photo = dice.pick(self._photos)
-        zoom = min(dice.log_uniform(8, 48) / min(width, height), photo.shape[0] / height, photo.shape[1] / width)
+        zoom = min(dice.log_uniform(6, 32) / min(width, height), photo.shape[0] / height, photo.shape[1] / width)
         rows, columns = max(1, int(height * zoom)), max(1, int(width * zoom))
         top, left = dice.integer(0, photo.shape[0] - rows), dice.integer(0, photo.shape[1] - columns)
         patch = photo[top : top + rows, left : left + columns]
@@ -49,7 +49,11 @@ class Textures:
             (0, gain, 0, green - gain * means[1]),
             (0, 0, gain, blue - gain * means[2]),
         )
-        return cv2.transform(cv2.resize(patch, (width, height)), np.array(recolour))
+        return (
+            cv2.transform(cv2.resize(patch, (width, height)), np.array(recolour)),
+            (red, green, blue),
+            gain * deviations[1],
+        )
 
 
 def plain_background(colour: Sequence[float], width: int, height: int) -> np.ndarray:

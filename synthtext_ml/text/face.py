@@ -1,7 +1,8 @@
 """A vetted typeface, and the fonts that are opened from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import uharfbuzz as hb
 
@@ -44,21 +45,23 @@ class Font:
         self.name = name
         self.unit = 1 / font.face.upem
         self.dotted_circle = font.get_nominal_glyph(ord("\N{DOTTED CIRCLE}"))
-        self._ink: dict[int, Box | None] = {}
-
-    def ink(self, glyph: int) -> Box | None:
+        self.ink: Callable[[int], Box | None] = cache(partial(_measure, font, self.unit))
         """The box around a glyph's outline, or None if it has none."""
-        if glyph not in self._ink:
-            left, top, width, height = self.hb.get_glyph_extents(glyph) or (0, 0, 0, 0)
-            unit = self.unit
-            box = (left * unit, -top * unit, (left + width) * unit, -(top + height) * unit)
-            self._ink[glyph] = box if width and height else None
-        return self._ink[glyph]
+
+
+def _measure(font: hb.Font, unit: float, glyph: int) -> Box | None:
+    left, top, width, height = font.get_glyph_extents(glyph) or (0, 0, 0, 0)
+    return (left * unit, -top * unit, (left + width) * unit, -(top + height) * unit) if width and height else None
+
+
+@lru_cache(maxsize=1024)
+def _map_file(file: str) -> hb.Blob:
+    return hb.Blob.from_file_path(file)
 
 
 @lru_cache(maxsize=1024)
 def _open_face(face: Face) -> hb.Face:
-    return hb.Face(hb.Blob.from_file_path(face.file), face.index)
+    return hb.Face(_map_file(face.file), face.index)
 
 
 @lru_cache(maxsize=2048)

@@ -1,5 +1,6 @@
 """Telling from their shapes whether a font's letters are the letters that they claim to be."""
 
+import string
 from collections.abc import Set
 from functools import cache
 
@@ -21,15 +22,14 @@ REFERENCE_FONTS = (
     "pacifico/Pacifico-Regular.woff2",
     "kalam/Kalam-Bold.woff2",
 )
-LOWER = "abcdefghijklmnopqrstuvwxyz"
-LETTERS = LOWER + LOWER.upper()
-ONLY_LATIN = "cdefghjlmpqrsvwyCDFGJLQRSVW"
-"""Letters whose codes a Greek symbol font fills with other shapes."""
+KNOWN = string.ascii_letters + string.digits
+TELLING = {"Ll": "cdefghjlmpqrsvwy", "Lu": "CDFGJLQRSVW", "Nd": string.digits}
+"""The letters are those whose codes even a Greek symbol font fills with other shapes."""
 FEWEST_JUDGED = 8
 UNLIKE_THEIR_CAPITALS = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδλξσω"}
 SIDE = 16
 SAME_SHAPE = 0.8
-LEAST_RECOGNISED = 0.25
+LEAST_RECOGNISED = 0.2
 
 
 def thumbnail(font: Font, glyph: int) -> np.ndarray:
@@ -39,14 +39,16 @@ def thumbnail(font: Font, glyph: int) -> np.ndarray:
     return rasterize([([(font, glyph, -left, -top)], scale_x, scale_y, 0, 0)], SIDE, SIDE)
 
 
-def draws_latin_letters(font: Font, covered: Set[str]) -> bool:
-    """False for pictures, bar codes and other scripts that sit on the Latin letters' codes."""
-    present = [letter for letter in ONLY_LATIN if letter in covered]
-    if len(present) < FEWEST_JUDGED:
-        return True
-    nearest = _likeness(font, present).argmax(1)
-    recognised = [LETTERS[match].lower() == letter.lower() for letter, match in zip(present, nearest, strict=True)]
-    return sum(recognised) >= LEAST_RECOGNISED * len(present)
+def false_classes(font: Font, covered: Set[str]) -> list[str]:
+    """The Unicode categories for whose ASCII codes the font draws pictures, bar codes or another script."""
+    false = []
+    for category, telling in TELLING.items():
+        present = [character for character in telling if character in covered]
+        if len(present) >= FEWEST_JUDGED:
+            nearest = _likeness(font, present).argmax(1)
+            recognised = sum(KNOWN[match].lower() == c.lower() for c, match in zip(present, nearest, strict=True))
+            false += [category] * (recognised < LEAST_RECOGNISED * len(present))
+    return false
 
 
 def miscased_letters(font: Font, covered: Set[str], script: str) -> list[str]:
@@ -66,7 +68,7 @@ def look_alike(font: Font, first: str, second: str) -> bool:
 
 def _looks_small(font: Font, capital: str) -> bool:
     likeness = _likeness(font, [capital])[0]
-    return bool(likeness[LETTERS.index(capital.lower())] > likeness[LETTERS.index(capital)])
+    return bool(likeness[KNOWN.index(capital.lower())] > likeness[KNOWN.index(capital)])
 
 
 def _shapes(font: Font, characters: list[str]) -> np.ndarray:
@@ -79,11 +81,11 @@ def _shapes(font: Font, characters: list[str]) -> np.ndarray:
 
 
 def _likeness(font: Font, characters: list[str]) -> np.ndarray:
-    """How like each of LETTERS each character is, in the reference font that it is most like."""
+    """How like each of KNOWN each character is, in the reference font that it is most like."""
     return np.asarray(np.einsum("cp,flp->fcl", _shapes(font, characters), _references()).max(0))
 
 
 @cache
 def _references() -> np.ndarray:
     faces = [faces_in(read_sfnt(bundled("fonts") / name)[0])[0] for name in REFERENCE_FONTS]
-    return np.array([_shapes(Font(hb.Font(face)), list(LETTERS)) for face in faces])
+    return np.array([_shapes(Font(hb.Font(face)), list(KNOWN)) for face in faces])

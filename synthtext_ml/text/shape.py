@@ -74,16 +74,16 @@ def shape_line(
         buffer.direction = "ttb" if vertical else "rtl" if backwards else "ltr"
         buffer.script, buffer.language, buffer.flags = script, language, _FLAGS
         hb.shape(font.hb, buffer)
-        unit = font.unit
+        unit, ink_of, dotted_circle = font.unit, font.ink, font.dotted_circle
         for info, position in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
             glyph, first = info.codepoint, info.cluster
-            if not glyph or (glyph == font.dotted_circle and "\N{DOTTED CIRCLE}" not in text):
+            if not glyph or (glyph == dotted_circle and "\N{DOTTED CIRCLE}" not in text):
                 raise Rejected(MISSHAPEN)
             offset_x, offset_y, advance_x, advance_y = position.position
             x, y = pen_x + offset_x * unit, pen_y - offset_y * unit
             pen_x += advance_x * unit
             pen_y -= advance_y * unit
-            if (ink := font.ink(glyph)) is None:
+            if (ink := ink_of(glyph)) is None:
                 word += text[first].isspace()
                 inkless.add(first)
                 continue
@@ -94,9 +94,7 @@ def shape_line(
                 last.right, last.bottom = max(last.right, right), max(last.bottom, bottom)
             else:
                 clusters.append(Cluster(first, font, word, [(font, glyph, x, y)], left, top, right, bottom))
-    starts = {cluster.start for cluster in clusters}
-    blank = any(not is_invisible(text[first]) for first in inkless - starts)
-    if blank or not clusters or any(text[first].isspace() for first in starts):
+    if not clusters or (inkless and _has_false_blank(text, inkless, clusters)):
         raise Rejected(MISSHAPEN)
     if vertical:
         _check_vertical_forms(text, clusters)
@@ -111,6 +109,12 @@ def space_out(line: Line, spacing: float) -> None:
             cluster.shift(*((0, shift) if line.vertical else (shift, 0)))
 
 
+def _has_false_blank(text: str, inkless: set[int], clusters: list[Cluster]) -> bool:
+    """Whether a character that should be seen has no ink, or a space has some."""
+    inked = {cluster.start for cluster in clusters}
+    return any(text[start].isspace() if start in inked else not is_invisible(text[start]) for start in inkless)
+
+
 def _is_joined(line: Line) -> bool:
     if line.vertical:
         return False
@@ -123,8 +127,11 @@ def _is_joined(line: Line) -> bool:
 
 def _runs(text: str, fonts: Sequence[FontSpan], right_to_left: bool) -> Iterator[tuple[int, int, str, Font, bool]]:
     """Stretches of one direction, script and font, from the left."""
-    scripts = script_runs(text)
-    for run_start, run_end, backwards in visual_runs(text, right_to_left):
+    scripts, directions = script_runs(text), visual_runs(text, right_to_left)
+    if len(scripts) == len(directions) == len(fonts) == 1:
+        yield 0, len(text), scripts[0][2], fonts[0][2], directions[0][2]
+        return
+    for run_start, run_end, backwards in directions:
         pieces = [
             (start, end, script, font, backwards)
             for script_start, script_end, script in scripts

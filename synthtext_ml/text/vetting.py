@@ -117,8 +117,11 @@ def _unshaped(font: Font, covered: set[str]) -> Iterator[Finding]:
 
 def _false_letters(font: Font, covered: set[str]) -> Iterator[Finding]:
     by_script = _by_script(covered)
-    if not letterforms.draws_latin_letters(font, covered):
-        yield "draws other shapes for Latin letters, like an icon font", by_script["Latn"] | by_script[COMMON] - {" "}
+    if false := letterforms.false_classes(font, covered):
+        # Such a font's punctuation cannot be trusted either.
+        suspects = by_script["Latn"] | by_script[COMMON] - {" "}
+        spoilt = {c for c in suspects if unicodedata.category(c) in false or not (c.isascii() and c.isalnum())}
+        yield "draws other shapes for Latin letters or digits, like an icon font", spoilt
     for script, telling in letterforms.UNLIKE_THEIR_CAPITALS.items():
         miscased = letterforms.miscased_letters(font, covered, script)
         if 2 * len(miscased) > len(telling):
