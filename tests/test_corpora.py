@@ -57,6 +57,11 @@ def test_unknown_columns_are_named_rather_than_drawn(corpus):
         texts(corpus=corpus("1\tshop\tnoun", "2\topen\tverb"))
 
 
+def test_a_bad_count_is_named_with_its_line(corpus):
+    with pytest.raises(st.InputError, match="line 3"):
+        texts(corpus=corpus("shop\t5", "open\t3", "sale\tn/a", "exit\t1"))
+
+
 def test_presentation_forms_become_letters(corpus):
     assert set(texts(10, corpus=corpus("\ufefb", "\ufb01n"))) == {"لا", "fin"}
 

@@ -1,5 +1,6 @@
 """The `synthtext-ml` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import io
 import sys
 
 import typer
@@ -22,6 +23,8 @@ app.add_typer(learn.evaluate, name="evaluate")
 
 
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="synthtext-ml")
     except (InputError, OSError) as error:

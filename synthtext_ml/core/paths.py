@@ -5,7 +5,6 @@ import os
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from pathlib import Path
 
 import platformdirs
@@ -14,8 +13,9 @@ from synthtext_ml.core.errors import InputError
 
 
 def bundled(folder: str) -> Path:
-    """One of the asset folders in the wheel: fonts, corpora, backgrounds or models."""
-    return Path(str(files(f"synthtext_ml.{folder}")))
+    """One of the asset folders: inside the installed package, or beside it in a checkout."""
+    package = Path(__file__).parent.parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
 def cache_folder(kind: str) -> Path:
