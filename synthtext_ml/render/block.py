@@ -10,6 +10,7 @@ from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.geometry import Box, bounds
 from synthtext_ml.render.bend import Bend
 from synthtext_ml.text.raster import rasterize
+from synthtext_ml.text.scripts import is_wide
 from synthtext_ml.text.shape import Cluster, Line
 
 STRIPS = 24
@@ -59,7 +60,8 @@ class Block:
     def arrange(cls, lines: list[Line], dice: Dice, outline: float, side: float, heading: float = 1) -> "Block":
         """Stack lines downwards, or columns from right to left. `side` aligns them: 0 left, 0.5 centre, 1 right."""
         rows: list[Row] = []
-        leading = dice.uniform(1.1, 1.5)
+        # Square characters that are stacked closely could be read across or down.
+        leading = dice.uniform(1.35, 1.7) if any(is_wide(line.text[0]) for line in lines) else dice.uniform(1.1, 1.5)
         origin = edge = 0.0
         for line in lines:
             scale = 1 if rows else heading

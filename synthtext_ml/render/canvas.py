@@ -19,9 +19,11 @@ from synthtext_ml.render.paint import paint, surface_behind
 from synthtext_ml.render.poisson import poisson_blend, quick_length
 from synthtext_ml.render.style import pick_style
 from synthtext_ml.render.textures import plain_background
+from synthtext_ml.text.scripts import least_legible_em
 
 CAMERA_SLACK = 1.15
 """A scene's text is at least this many times the least legible size, which leaves room for the camera's effects."""
+MOST_SLACK = 2.0
 
 
 @dataclass(slots=True)
@@ -38,6 +40,7 @@ class Canvas:
         self._recipe = recipe
         self._written: list[_Written] = []
         self.words: list[Word] = []
+        self._slack = MOST_SLACK
 
     def write(self, block: Block, words: list[Word], to_image: np.ndarray, dice: Dice) -> None:
         """Paint a block, or raise Rejected and leave the image as it was."""
@@ -56,6 +59,7 @@ class Canvas:
             poisson_blend(patch, source)
         else:
             paint(patch, ink, style, behind)
+        self._slack = min(self._slack, *(lettering.em / least_legible_em(word.text) for word in words))
         first_line = self.words[-1].line + 1 if self.words else 0
         for word in words:
             word.line += first_line
@@ -65,7 +69,7 @@ class Canvas:
 
     def finish(self, index: int, photo: str, dice: Dice) -> Sample:
         """Photograph the scene, and mark as don't-care each word that has come out too faint."""
-        image = photograph(self._image, dice, self._recipe.camera, CAMERA_SLACK)
+        image = photograph(self._image, dice, self._recipe.camera, max(self._slack, CAMERA_SLACK))
         mask = np.zeros(image.shape[:2], np.uint8) if self._recipe.output.masks else None
         for written in self._written:
             contrast = Contrast(image[written.rows, written.columns], written.ink)

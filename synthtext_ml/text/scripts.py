@@ -39,7 +39,8 @@ def least_legible_em(text: str) -> float:
 
 @cache
 def _least_legible_em(character: str) -> float:
-    return 15 if is_wide(character) else 13 if unicodedata.category(character) in ("Lo", "Mn", "Mc") else 10
+    is_intricate = unicodedata.category(character) in ("Lo", "Mn", "Mc", "Nd") and not character.isascii()
+    return 15 if is_wide(character) else 13 if is_intricate else 10
 
 
 def script_runs(text: str) -> list[tuple[int, int, str]]:
