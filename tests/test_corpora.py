@@ -10,6 +10,7 @@ from helpers import first, words_in
 
 import synthtext_ml as st
 from synthtext_ml.core.dice import Dice
+from synthtext_ml.text.case import upper
 from synthtext_ml.text.corpus import Corpus
 
 WORDS = ["café", "Zürich", "New York", "007", "NA", "1e5", 'say "hi"', "a,b"]
@@ -55,6 +56,31 @@ def test_another_encoding_is_named(encoding, tmp_path):
 def test_unknown_columns_are_named_rather_than_drawn(corpus):
     with pytest.raises(st.InputError, match="columns"):
         texts(corpus=corpus("1\tshop\tnoun", "2\topen\tverb"))
+
+
+@pytest.mark.parametrize(("name", "quote"), [("prices.txt", ""), ("prices.csv", '"')])
+def test_a_decimal_comma_is_not_a_count(name, quote, corpus):
+    prices = ["EUR 3,50", "12,99", "Rs 1,200", "EUR 0,99"]
+    assert set(texts(60, corpus=corpus(*(quote + price + quote for price in prices), name=name))) == set(prices)
+
+
+def test_a_damaged_archive_is_named(tmp_path):
+    (tmp_path / "list.txt.gz").write_bytes(gzip.compress(CLEAN.encode())[:10] + b"\xff" * 40)
+    with pytest.raises(st.InputError, match=r"list\.txt\.gz"):
+        texts(corpus=tmp_path / "list.txt.gz")
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "capitals"), [("tr", "için", "İÇİN"), ("el", "Αθήνα", "ΑΘΗΝΑ"), ("fr", "été", "ÉTÉ")]
+)
+def test_capitals_follow_the_language(tag, text, capitals):
+    assert upper(text, tag) == capitals
+
+
+def test_a_long_listed_line_is_wrapped_in_its_scene(corpus):
+    line = "the quick brown fox jumps over the lazy dog " * 3 + "again"
+    (scene,) = st.Scenes(st.Recipe(corpus=corpus(line), text={"each_once": True}))
+    assert scene.text.replace("\n", " ") == line
 
 
 def test_a_bad_count_is_named_with_its_line(corpus):

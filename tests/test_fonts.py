@@ -121,6 +121,13 @@ def test_a_font_that_draws_western_digits_for_a_scripts_own_is_not_used_for_them
     assert {crop.text for crop in first(st.Words(st.Recipe(fonts=font, corpus=corpus("১২", "মা"))), 20)} == {"মা"}
 
 
+def test_a_font_with_other_signs_on_its_punctuation_is_not_used_for_any(tmp_path, corpus):
+    font = as_ttf(LATIN, tmp_path / "font.ttf", remap({"<": "¡", ">": "¿", "/": "×"}))
+    assert {crop.text for crop in first(st.Words(st.Recipe(fonts=font, corpus=corpus("<b>", "1/2", "b2"))), 20)} == {
+        "b2"
+    }
+
+
 def test_a_broken_cluster_is_never_drawn_with_a_dotted_circle(corpus):
     assert {crop.text for crop in first(st.Words(st.Recipe(corpus=corpus("িক", "ক িক", "মা"))), 20)} == {"মা"}
 

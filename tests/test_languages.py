@@ -22,7 +22,7 @@ def test_a_font_folder_and_a_word_list_give_scenes_crops_and_an_alphabet(tag, tm
         assert len(words) > 30
         assert all(word.text in text for word in words)
         assert Counter(word.script for word in words).most_common(1)[0][0] == script
-        assert {word.language for word in words} == {f"und-{script}"}
+        assert {word.language for word in words if word.script == script} == {f"und-{script}"}
         assert set(data.alphabet) == set("".join(word.text for word in words))
 
 
@@ -59,6 +59,26 @@ def test_corpora_are_matched_to_languages_by_name_or_script(corpus):
     assert labels(corpus=corpus("road", name="my.txt")) == {("road", "und-Latn")}, "my is Burmese, and this is not"
     with pytest.raises(st.InputError, match="Cannot tell"):
         labels(corpus=corpus("road"), languages="en,it")
+
+
+def test_each_word_of_a_merged_dictionary_gets_its_own_script_and_forms(corpus):
+    scripts = {
+        "这个": "Hans",
+        "问题": "Hans",
+        "駅前です": "Jpan",
+        "労働": "Jpan",
+        "서울": "Kore",
+        "شارع": "Arab",
+        "street": "Latn",
+    }
+    words = words_in(first(st.Words(st.Recipe(corpus=corpus(*scripts))), 150))
+    assert {(w.text, w.script, w.language) for w in words} == {(text, s, f"und-{s}") for text, s in scripts.items()}
+    assert len({word.font for word in words if word.text == "street"}) > 10
+
+
+def test_traditional_chinese_is_refused_for_the_right_reason(corpus):
+    with pytest.raises(st.InputError, match="fonts install --script Hant"):
+        st.Words(st.Recipe(corpus=corpus("臺灣", "歡迎光臨", "廁所", "請勿吸菸", "你們")))
 
 
 def test_scripts_have_equal_shares_by_default():

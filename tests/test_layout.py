@@ -84,6 +84,12 @@ def test_only_chinese_japanese_and_korean_go_in_columns():
     assert {word.script for word in words if word.vertical} == {"Hans", "Jpan", "Kore"}
 
 
+def test_lone_punctuation_keeps_its_place_against_the_baseline(corpus):
+    recipe = st.Recipe(preset="clean", corpus=corpus("'", "-", "_"), text={"each_once": True}, output={"masks": True})
+    apostrophe, hyphen, underscore = (ink_points(crop.mask)[:, 1].mean() for crop in st.Words(recipe))
+    assert apostrophe + 3 < hyphen < underscore - 3
+
+
 def test_the_presets_differ_as_described():
     clean, paper, realistic = (
         first(st.Words(st.Recipe(preset=name, output={"masks": True})), 40)

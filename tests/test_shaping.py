@@ -81,7 +81,7 @@ def corpus_words(tag):
 
 def seeded_lines(tag, path, count):
     mapped = set(map(chr, TTFont(path).getBestCmap()))
-    guests = ["123", "(USD)", "4.5", "Taxi", "12:30", "٤٥", "[A1]", "50%", "OK!", "(7)"]
+    guests = ["123", "(USD)", "4.5", "Taxi", "12:30", "٤٥", "[A1]", "50%", "OK!", "(7)", "555-1234", "7×5"]
     words, guests = ([word for word in pool if mapped.issuperset(word)] for pool in (corpus_words(tag), guests))
     dice = random.Random(tag)
     picks = [
@@ -119,7 +119,7 @@ def test_each_word_of_a_bidi_line_has_the_quad_of_its_own_ink(tag, source, tmp_p
     for scene in scenes:
         assert mismatch(scene.mask, raqm_ink(lines[scene.index], path, tag, scene.words[0].font)) <= SAME
         assert scene.text.replace(" ", "") == lines[scene.index].replace(" ", "")
-        for word in (word for word in scene.words if word.text.isalnum()):
+        for word in (word for word in scene.words if not word.ignore and any(map(str.isalnum, word.text))):
             (left, top), (right, bottom) = np.rint(word.quad[::2]).astype(int)
             assert mismatch(scene.mask[top:bottom, left:right], raqm_ink(word.text, path, tag, word.font)) <= 2 * SAME
 
@@ -171,6 +171,19 @@ def test_spacing_does_part_letters_that_do_not_join(corpus):
         drawn_once(["HOTEL"], LATIN, "en", corpus, layout={"spaced": share, "spacing": 0.5})[0] for share in (0, 1)
     )
     assert trimmed(spaced.mask).shape[1] > 1.5 * trimmed(plain.mask).shape[1]
+
+
+@pytest.mark.parametrize(("text", "signed", "font"), [("A--B", "A–B", LATIN), ("3x4", "3×4", FONTS / "inter")])
+def test_a_font_does_not_turn_typed_signs_into_others(text, signed, font, corpus):
+    (crop,) = drawn_once([text], font, "en", corpus)
+    (apart,) = drawn_once(["\u200c".join(text)], font, "en", corpus)
+    (sign,) = drawn_once([signed], font, "en", corpus)
+    assert mismatch(crop.mask, apart.mask) < mismatch(crop.mask, sign.mask)
+
+
+def test_a_number_that_bidi_reorders_is_labelled_in_true_pieces(corpus):
+    (scene,) = drawn_once(["هاتف 555-1234"], ARABIC, "ar", corpus, st.Scenes)
+    assert [word.text for word in sorted(scene.words, key=lambda word: word.quad[0, 0])] == ["1234", "-", "555", "هاتف"]
 
 
 def test_arabic_joins_as_arabic_reshaper_does(tmp_path, corpus):

@@ -3,6 +3,7 @@
 import json
 import sys
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +32,8 @@ def check(recipe: "st.Recipe", workers: Workers = None, as_json: Json = False) -
             print(
                 f"{language.language} ({language.script}): {language.lines:,} lines, {language.characters:,} characters"
             )
+            for path, lines in islice(language.corpora.items(), SHOWN):
+                print(f"  {path} begins: {' | '.join(line[:40] for line in lines)}")
             print(f"  {language.drawable:.0%} of its texts can be drawn, by {len(language.fonts)} fonts")
             _print_some([f"{share:4.0%} {name}" for name, share in language.fonts.items()])
             if language.uncovered:

@@ -5,6 +5,7 @@ import os
 import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -33,6 +34,13 @@ def file_key(path: Path, *settings: object) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     identity = (str(path.absolute()), status.st_size, status.st_mtime_ns, status.st_ctime_ns, settings)
     return hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
+
+
+@cache
+def code_key(*modules: str) -> str:
+    """A cache key that changes with the modules, such as "text/vetting", that work out what is cached."""
+    package = Path(__file__).parent.parent
+    return hashlib.sha256(b"".join((package / f"{module}.py").read_bytes() for module in modules)).hexdigest()
 
 
 def find_files(path: Path, suffixes: Collection[str]) -> list[Path]:

@@ -1,8 +1,8 @@
 """The sections of a recipe. The defaults are the `realistic` preset; docs/recipes.md explains each one."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 MAX_LABEL_LENGTH = 200
 
@@ -45,6 +45,12 @@ class TextSettings(Section):
     frequency_power: Annotated[float, Field(ge=0, le=1)] | None = None
     balance: Share = 0
     each_once: bool = False
+
+    @model_validator(mode="after")
+    def _cases_fit(self) -> Self:
+        if (self.upper or 0) + (self.title or 0) > 1:
+            raise ValueError("the shares upper and title add up to more than 1")
+        return self
 
 
 class LayoutSettings(Section):

@@ -74,8 +74,8 @@ class Scenes(Source):
         composer = Composer(image, surfaces, self.recipe, dice, rejections)
         if self.listing:
             text, writer = self.listing[index]
-            fewest = len(text.split())
-            composer.fill(lambda: writer, lambda *_: Passage(writer, [text]), 1, len(text))
+            composer.fill(lambda: writer, lambda _writer, _lines, width, _most: writer.whole(text, width), 1, len(text))
+            fewest = max(1, sum(not word.ignore for word in composer.canvas.words))
         else:
             usual = (FEWEST_AT_FIRST if attempt < 3 else 1), 2 * USUAL_WORDS[1]
             fewest, most = self.recipe.scenes.words or usual

@@ -43,7 +43,7 @@ class Source(ABC):
         # The images are too small to gain from OpenCV's threads, which also do not survive a fork.
         cv2.setNumThreads(1)
         self.recipe = recipe = recipe or Recipe()
-        self.text = TextSource(recipe, workers, progress)
+        self.text = TextSource(recipe, self.kind == "scenes", workers, progress)
         self.listing = Listing(self.text.writers, self.kind == "scenes") if recipe.text.each_once else None
         self.balance = Balance(self.text.writers, recipe.text.balance) if recipe.text.balance else None
         self._photo_digests, skipped = self._open_photos(

@@ -1,5 +1,6 @@
 """Cropped words."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,13 +8,15 @@ from pathlib import Path
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.lockstep import Staged
-from synthtext_ml.core.parallel import Progress
+from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample
 from synthtext_ml.generate.source import Source
 from synthtext_ml.render.crop import render_crop
 from synthtext_ml.render.style import pick_spacing
 from synthtext_ml.render.textures import Textures
 from synthtext_ml.text.balance import text_holding
+from synthtext_ml.text.corpus_cache import SHORT_LINE
 from synthtext_ml.text.writer import Writer
 
 LOOKS_A_TEXT = 6
@@ -31,11 +34,28 @@ class Words(Source):
     attempts = 60
     together = 50
 
+    def __init__(
+        self, recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent
+    ) -> None:
+        super().__init__(recipe, workers=workers, progress=progress)
+        self._note_steep_angles()
+
     def _open_photos(
         self, sources: Sequence[Path], workers: int | None, progress: Progress
     ) -> tuple[list[str], list[tuple[Path, str]]]:
         self._textures = Textures(sources, self.recipe.seed) if self.recipe.words.background == "photo" else None
         return (self._textures.digests, self._textures.skipped) if self._textures else ([], [])
+
+    def _note_steep_angles(self) -> None:
+        """The whole turned word must fit the crop's height, so long ones come out too small to keep."""
+        steepest = max(map(abs, self.recipe.layout.angle or (0,)))
+        rise = abs(math.sin(math.radians(min(steepest, 90))))
+        longest = int((self.recipe.words.height / 10 - 0.8) / (0.55 * rise + 1e-9))
+        if longest < SHORT_LINE:
+            self.notes.append(
+                f"At {steepest:g}°, texts over about {longest} letters are too small to read in a crop "
+                f"{self.recipe.words.height} px high, and are left out. A greater --height keeps them."
+            )
 
     def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Staged[Sample]:
         text, writer = self._pick_text(index, attempt, dice, rejections)

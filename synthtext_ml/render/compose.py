@@ -112,7 +112,7 @@ class Composer:
                 words, to_image, used = self._place(block, passage, room, spot, degrees, em, most)
                 break
             except Rejected:
-                if heading == 1 and len(lines) <= recipe.scenes.lines[0]:
+                if passage.is_whole or (heading == 1 and len(lines) <= recipe.scenes.lines[0]):
                     raise
                 lines, heading = lines if heading > 1 else lines[:-1], 1
         self.canvas.write(block, words, to_image, dice)
@@ -155,5 +155,5 @@ class Composer:
         if heights[solid].min() < lowest or heights.max() > highest:
             raise Rejected(WRONG_HEIGHT)
         for word, height in zip(words, heights.tolist(), strict=True):
-            word.ignore = height < lowest
+            word.ignore = word.ignore or height < lowest
         return words, to_image, used

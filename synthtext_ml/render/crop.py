@@ -10,22 +10,22 @@ from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.geometry import project, project_box, similarity
 from synthtext_ml.core.lockstep import Staged
 from synthtext_ml.core.recipe import Recipe
-from synthtext_ml.core.sample import Sample, Word
+from synthtext_ml.core.sample import Sample
 from synthtext_ml.render.block import Block, Row
 from synthtext_ml.render.camera import photograph
 from synthtext_ml.render.colours import sign_colour
 from synthtext_ml.render.ink import Ink, Lettering
-from synthtext_ml.render.labels import font_names
+from synthtext_ml.render.labels import labelled
 from synthtext_ml.render.legibility import FAINT, TOO_SMALL, Contrast
 from synthtext_ml.render.paint import paint
 from synthtext_ml.render.style import pick_outline, pick_style
 from synthtext_ml.render.textures import Textures, plain_background
 from synthtext_ml.text.languages import Language
-from synthtext_ml.text.scripts import label_script, least_legible_em
+from synthtext_ml.text.scripts import least_legible_em
 from synthtext_ml.text.shape import Line
 
 LEAST_THICKNESS = 0.55
-"""In ems. A crop of a dash is framed as if it were this tall, and not blown up into a bar."""
+"""In ems. Text thinner than this is framed with its baseline, which alone tells - from _ and , from '."""
 EDGE = 0.8
 """Pixels that are always left around the ink, for its soft edge."""
 
@@ -64,8 +64,7 @@ def render_crop(
     if not Contrast(image, Ink(ink.fill, painted.body)).passes(_parts(ink, block.vertical), recipe.style.min_contrast):
         raise Rejected(FAINT)
     yield "label"
-    script = label_script(line.text, language.script)
-    word = Word(line.text, quad, script, language.tag, font_names(line.clusters), line.vertical)
+    word = labelled(line.text, line.clusters, quad, language, line.vertical)
     if block.bend:
         strips = block.rows[0].ink_strips(line.clusters, block.outline)
         word.quad = project(block.bend.enclose(strips), to_image).astype(np.float32)
@@ -98,7 +97,10 @@ def _frame(
 ) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
     """The homography from ems to the crop's pixels, the quad in those, and the crop's size."""
     corners = project_box(block.box, view)
-    xs, ys = zip(*corners, strict=True)
+    left, top, right, bottom = block.box
+    is_thin = not block.vertical and bottom - top < LEAST_THICKNESS
+    framed = project_box((left, min(top, -LEAST_THICKNESS), right, max(bottom, 0)), view) if is_thin else corners
+    xs, ys = zip(*framed, strict=True)
     lows, sides = [min(xs), min(ys)], [max(xs) - min(xs), max(ys) - min(ys)]
     across = 0 if block.vertical else 1
     thickness = max(min(block.straight_box[2 + across] - block.straight_box[across], sides[across]), LEAST_THICKNESS)

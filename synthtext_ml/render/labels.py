@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import attrgetter
 
 import numpy as np
@@ -10,8 +10,8 @@ import numpy as np
 from synthtext_ml.core.geometry import Box, bounds, box_quads, project
 from synthtext_ml.core.sample import Word
 from synthtext_ml.render.block import Block
+from synthtext_ml.text.bidi import is_seen_as_alone
 from synthtext_ml.text.languages import Language
-from synthtext_ml.text.scripts import label_script
 from synthtext_ml.text.shape import Cluster, Line
 
 
@@ -23,17 +23,18 @@ class FlatWord:
     spans: list[tuple[int, int]]
     boxes: list[Box]
     box: Box
+    is_true: bool
 
 
 def flat_words(block: Block) -> list[FlatWord]:
     """The words in reading order, before the block is bent or placed."""
     words = []
     for number, row in enumerate(block.rows):
-        for start, end, clusters in _split(row.line):
+        for start, end, clusters, is_true in _split(row.line):
             cuts = [0, *(cluster.start - start for cluster in clusters[1:]), end - start]
             boxes = row.boxes(clusters, block.outline)
             text = row.line.text[start:end]
-            words.append(FlatWord(text, number, clusters, list(pairwise(cuts)), boxes, bounds(boxes)))
+            words.append(FlatWord(text, number, clusters, list(pairwise(cuts)), boxes, bounds(boxes), is_true))
     return words
 
 
@@ -44,8 +45,8 @@ def placed_words(block: Block, flat: list[FlatWord], to_image: np.ndarray, langu
     words, first = [], 0
     for word, quad in zip(flat, quads, strict=True):
         own = slice(first, first := first + len(word.boxes))
-        script = label_script(word.text, language.script)
-        placed = Word(word.text, quad, script, language.tag, font_names(word.clusters), block.vertical, line=word.row)
+        placed = labelled(word.text, word.clusters, quad, language, block.vertical)
+        placed.line, placed.ignore = word.row, not word.is_true
         placed.cluster_spans, placed.cluster_quads = np.array(word.spans, np.int32), cluster_quads[own]
         if block.bend:
             strips = block.rows[word.row].ink_strips(word.clusters, block.outline)
@@ -55,21 +56,32 @@ def placed_words(block: Block, flat: list[FlatWord], to_image: np.ndarray, langu
     return words
 
 
-def font_names(clusters: list[Cluster]) -> str:
-    return " + ".join(dict.fromkeys([cluster.font.name for cluster in clusters]))
+def labelled(text: str, clusters: list[Cluster], quad: np.ndarray, language: Language, vertical: bool) -> Word:
+    fonts = dict.fromkeys([cluster.font for cluster in clusters])
+    script, tag = language.labels_for(text, max([font.han_forms for font in fonts]))
+    return Word(text, quad, script, tag, " + ".join([font.name for font in fonts]), vertical)
 
 
-def _split(line: Line) -> Iterator[tuple[int, int, list[Cluster]]]:
-    """The start, end and clusters of each stretch that no space parts, either in the text or as it is seen.
+def _split(line: Line) -> Iterator[tuple[int, int, list[Cluster], bool]]:
+    """The start, end and clusters of each word, and whether it looks as its text would alone.
 
-    The two differ where bidi moves punctuation away from its word: "abc def!" may be seen as "!abc def".
+    Words lie between spaces. One that bidi tears apart or reorders, as when "abc def!" is seen as "!abc def", is cut
+    where its direction changes, so that each label is true of its own ink.
     """
-    text = line.text
+    text, runs = line.text, line.directions
     in_order = sorted(line.clusters, key=attrgetter("start"))
-    groups = [list(group) for _, group in groupby(in_order, lambda c: (c.word, text.count(" ", 0, c.start)))]
-    end = 0
-    for clusters, following in zip(groups, [*(group[0].start for group in groups[1:]), len(text)], strict=True):
-        start = end + (text[end] == " ")
-        space = text.find(" ", start, following)
-        end = following if space < 0 else space
-        yield start, end, clusters
+    is_plain = not any(backwards for _, _, backwards in runs)
+    start = 0
+    for token in text.split(" "):
+        end = start + len(token)
+        clusters = [cluster for cluster in in_order if start <= cluster.start < end]
+        if is_plain or (len({c.word for c in clusters}) == 1 and is_seen_as_alone(text, runs, start, end)):
+            yield start, end, clusters, True
+        else:
+            cuts = sorted(
+                {start, end} | {first for first, _, _ in runs if clusters[0].start < first <= clusters[-1].start}
+            )
+            for first, last in pairwise(cuts):
+                own = [cluster for cluster in clusters if first <= cluster.start < last]
+                yield first, last, own, is_seen_as_alone(text, runs, first, last)
+        start = end + 1

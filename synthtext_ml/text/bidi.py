@@ -2,6 +2,7 @@
 
 import regex
 from bidi import get_display
+from fontTools.unicodedata import mirrored
 
 _RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}\p{bc=AN}]")
 _LEFT_TO_RIGHT = regex.compile(r"[\p{bc=L}\p{bc=EN}\p{bc=AN}]")
@@ -9,14 +10,17 @@ _OPENS_RIGHT_TO_LEFT = regex.compile(r"\P{bc=L}*?[\p{bc=R}\p{bc=AL}]")
 _WITH_MARKS = regex.compile(r".[\p{bc=NSM}\p{bc=BN}]*")
 _TAG, _TAGS = 0xE0020, 96
 
+Run = tuple[int, int, bool]
+"""A start, an end, and whether the characters between run from right to left."""
+
 
 def is_right_to_left(paragraph: str) -> bool:
     """Whether the first strong character runs from right to left."""
     return _OPENS_RIGHT_TO_LEFT.match(paragraph) is not None
 
 
-def visual_runs(text: str, right_to_left: bool) -> list[tuple[int, int, bool]]:
-    """The start, end and direction (True: right to left) of each run of a line, from the left."""
+def visual_runs(text: str, right_to_left: bool) -> list[Run]:
+    """The runs of a line, from the left."""
     if not (_LEFT_TO_RIGHT if right_to_left else _RIGHT_TO_LEFT).search(text):
         return [(0, len(text), right_to_left)]
     # The library returns reordered text but no levels. So each character is followed by its number, spelt in two
@@ -31,7 +35,7 @@ def visual_runs(text: str, right_to_left: bool) -> list[tuple[int, int, bool]]:
         shown = get_display(tagged + "\N{RIGHT-TO-LEFT MARK}", base_dir="R")[1:]
     else:
         shown = get_display(tagged + "\N{LEFT-TO-RIGHT MARK}", base_dir="L")[:-1]
-    runs: list[tuple[int, int, bool]] = []
+    runs: list[Run] = []
     for offset in range(0, len(shown), 3):
         first, high, last = (ord(character) - _TAG for character in shown[offset : offset + 3])
         backwards = 0 <= first < _TAGS
@@ -42,3 +46,21 @@ def visual_runs(text: str, right_to_left: bool) -> list[tuple[int, int, bool]]:
             start = runs.pop()[0]
         runs.append((start, end, backwards))
     return runs
+
+
+def is_seen_as_alone(text: str, runs: list[Run], start: int, end: int) -> bool:
+    """Whether a part of a line looks as it would by itself. After Arabic, 555-1234 is seen as 1234-555."""
+    part = text[start:end]
+    if part.isalpha():
+        return True
+    in_line = [
+        (max(first, start) - start, max(min(last, end) - start, 0), backwards) for first, last, backwards in runs
+    ]
+    return _seen(part, in_line) == _seen(part, visual_runs(part, is_right_to_left(part)))
+
+
+def _seen(text: str, runs: list[Run]) -> str:
+    def reverse(run: str) -> str:
+        return "".join(chr(mirrored(ord(character)) or ord(character)) for character in reversed(run))
+
+    return "".join(reverse(text[start:end]) if backwards else text[start:end] for start, end, backwards in runs)

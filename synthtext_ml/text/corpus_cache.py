@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from synthtext_ml.core.paths import atomic_path, cache_folder, file_key
+from synthtext_ml.core.paths import atomic_path, cache_folder, code_key, file_key
 from synthtext_ml.text.corpus_file import read_corpus
 
-VERSION = 1
+COMPILING_CODE = ("text/corpus_cache", "text/corpus_file", "text/corpus_table")
 RECORD = np.dtype([("end", "<f8"), ("weight", "<f8")])
 BLOCK = 64
 """The summary holds the total weight at every BLOCK-th line."""
@@ -26,7 +26,7 @@ SHORT_LINE = 32
 
 def compiled(path: Path, frequency_power: float) -> Path:
     """The stem of the corpus's .text, .lines and .npz files."""
-    stem = cache_folder("corpora") / file_key(path, VERSION, frequency_power)
+    stem = cache_folder("corpora") / file_key(path, code_key(*COMPILING_CODE), frequency_power)
     text, lines, summary = (stem.with_suffix(suffix) for suffix in (".text", ".lines", ".npz"))
     if not (text.exists() and lines.exists() and summary.exists()):
         with atomic_path(summary) as new_summary, atomic_path(text) as new_text, atomic_path(lines) as new_lines:

@@ -3,6 +3,7 @@
 import gzip
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -44,7 +45,7 @@ def read_corpus(path: Path) -> Iterator[Chunk]:
             f"{path} is not UTF-8 text; it may be UTF-16 ('Unicode' in Notepad and Excel) or a Windows code page. "
             "Save it as UTF-8."
         ) from None
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read the corpus {path}: {error}.") from None
 
 

@@ -9,6 +9,7 @@ from synthtext_ml.core.errors import InputError
 
 LONGEST_WORD = 400
 FEWEST_RANKED = 10
+COLUMN_NAMES = ("word", "words", "text", "label", "labels")
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.'\x20\xa0\u202f]\d{3})+")
 _COUNT = rf"{_THOUSANDS.pattern}|\d{{1,30}}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?"
@@ -26,8 +27,9 @@ class Table:
         elif separator == " ":
             row = r"(?P<word>\S+) +(?P<count>\d+)"
         else:
-            count = rf'"?(?P<count>{_COUNT})"?'
-            row = rf"(?P<word>{_QUOTED}|[^\t{separator}]*?) *{separator} *{count} *(?:{separator}.*)?"
+            # In a list with tabs, a quotation mark may be just that. Elsewhere it opens a quoted cell.
+            bare = r"[^\t]*?" if separator == "\t" else rf'(?! *")[^\t{separator}]*?'
+            row = rf'(?P<word>{_QUOTED}|{bare}) *{separator} *"?(?P<count>{_COUNT})"? *(?:{separator}.*)?'
         self._row = re.compile(rf" *{row}\s*")
 
     @classmethod
@@ -60,6 +62,9 @@ class Table:
             row = self._row.fullmatch(line) if len(line) <= LONGEST_WORD else None
             if row and title:
                 raise title
+            if row and in_heading and not self._separator and cells.lower() in COLUMN_NAMES:
+                in_heading = False
+                continue
             if row:
                 word = row["word"][1:-1].replace('""', '"') if re.fullmatch(_QUOTED, row["word"]) else row["word"]
                 yield word, _number(row["count"]) if self._separator else 1
@@ -78,9 +83,9 @@ class Table:
 def _are_counts(rows: list[re.Match[str]], line_count: int, separator: str) -> bool:
     """In a text file, "3,50" is a price and "Gate 12" a sign, unless a long list falls in order of its numbers."""
     counts = [_number(row["count"]) for row in rows if any(map(str.isalpha, row["word"]))]
-    if separator != " " and not any(f"{separator} " in row.string for row in rows):
+    if separator != " " and not any(row["word"][-1:].isdigit() or f"{separator} " in row.string for row in rows):
         return len(counts) >= max(2, line_count - 1)
-    falling = all(first >= second for first, second in pairwise(counts))
+    falling = separator == " " and all(first >= second for first, second in pairwise(counts))
     return len(counts) >= max(FEWEST_RANKED, 0.9 * line_count) and falling and counts[0] > counts[-1]
 
 

@@ -40,9 +40,10 @@ class Face:
 class Font:
     """A face at one point of its axes. Measures are in ems, with y running down from the baseline."""
 
-    def __init__(self, font: hb.Font, name: str = "") -> None:
+    def __init__(self, font: hb.Font, name: str = "", han_forms: str = "") -> None:
         self.hb = font
         self.name = name
+        self.han_forms = han_forms
         self.unit = 1 / font.face.upem
         self.dotted_circle = font.get_nominal_glyph(ord("\N{DOTTED CIRCLE}"))
         self.ink: Callable[[int], Box | None] = cache(partial(_measure, font, self.unit))
@@ -74,4 +75,4 @@ def open_font(face: Face, variation: int = 0) -> Font:
         as_usual = usual is not None and low <= usual <= high and dice.chance(0.6)
         point[tag] = usual if as_usual else round(dice.uniform(low, high))
     font.set_variations(point)
-    return Font(font, " ".join([face.name, *(f"{tag}={value}" for tag, value in point.items())]))
+    return Font(font, " ".join([face.name, *(f"{tag}={value}" for tag, value in point.items())]), face.han_forms)

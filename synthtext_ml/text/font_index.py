@@ -7,12 +7,12 @@ from pathlib import Path
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, parallel_map, silent
-from synthtext_ml.core.paths import atomic_path, bundled, cache_folder, file_key, find_files
+from synthtext_ml.core.paths import atomic_path, bundled, cache_folder, code_key, file_key, find_files
 from synthtext_ml.text.face import Face
 from synthtext_ml.text.install import installed_fonts_folder
 
 SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
-VETTING_VERSION = 1
+VETTING_CODE = ("text/face", "text/font_files", "text/font_survey", "text/letterforms", "text/vetting")
 
 
 @dataclass
@@ -32,7 +32,7 @@ def index_fonts(sources: Sequence[Path], workers: int | None = None, progress: P
     if not paths:
         raise InputError(f"No font files in {places}. Give a folder that holds {', '.join(SUFFIXES)} files.")
     cache = cache_folder("fonts")
-    records = {path: cache / f"{file_key(path, VETTING_VERSION)}.json" for path in paths}
+    records = {path: cache / f"{file_key(path, code_key(*VETTING_CODE))}.json" for path in paths}
     surveys = {path: known for path in paths if (known := _recall(records[path]))}
     new = [path for path in paths if path not in surveys]
     if new:

@@ -12,7 +12,8 @@ import uharfbuzz as hb
 from synthtext_ml.core.paths import atomic_path, cache_folder
 from synthtext_ml.text.face import SIGN_AXES, Face, Font
 from synthtext_ml.text.font_files import UnusableFont, faces_in, read_sfnt
-from synthtext_ml.text.scripts import COMMON, HAN, HAN_CHARSETS, script_of
+from synthtext_ml.text.han import CHARSETS
+from synthtext_ml.text.scripts import COMMON, HAN, script_of
 from synthtext_ml.text.vetting import vet
 
 REGION_IN_NAME = {"Hans": "SC|CN|GB", "Hant": "TC|TW|HK", "Jpan": "JP", "Kore": "KR"}
@@ -91,9 +92,9 @@ def _han_forms(face: hb.Face, family: str, covered: set[str]) -> str:
     claimed = [region for region, bits in REGION_CODE_PAGE_BITS.items() if any(pages >> bit & 1 for bit in bits)]
     if len(claimed) == 1:
         return claimed[0]
-    shares = {region: _share_covered(covered, HAN_CHARSETS[region]) for region in HAN_CHARSETS}
+    shares = {region: _share_covered(covered, CHARSETS[region]) for region in CHARSETS}
     # A font that covers every set is a Chinese one: Japanese and Korean fonts lack the simplified characters.
-    best = max(HAN_CHARSETS, key=lambda region: round(shares[region], 1))
+    best = max(CHARSETS, key=lambda region: round(shares[region], 1))
     return best if shares[best] > 0.3 else ""
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby
 
 import numpy as np
@@ -11,7 +11,8 @@ import regex
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
 from synthtext_ml.text.face import VARIATIONS, Face, Font, open_font
-from synthtext_ml.text.scripts import COMMON, HAN, is_invisible, script_of
+from synthtext_ml.text.han import IDEOGRAPH
+from synthtext_ml.text.scripts import COMMON, HAN, is_invisible, is_wide, script_of
 
 FontSpan = tuple[int, int, Font]
 NO_FONT = "no font can draw the text"
@@ -24,31 +25,37 @@ _GRAPHEME = regex.compile(r"\X")
 class FontSet:
     """The faces open to one language. A set of faces is held as an integer, with one bit for each.
 
-    `han_forms` are the regions whose forms of Han the language allows; with none, it allows all. Faces that have
-    the `native` letter are preferred, so that digits and Latin words match the lettering around them.
+    `han_forms` gives the regions whose forms of Han a text allows; with none, it allows all. Faces that have the
+    `native` letter are preferred, so that digits and Latin words match the lettering around them.
     """
 
-    def __init__(self, faces: Sequence[Face], han_forms: Sequence[str] = (), native: str = "") -> None:
+    def __init__(
+        self, faces: Sequence[Face], han_forms: Callable[[str], tuple[str, ...]] = lambda _: (), native: str = ""
+    ) -> None:
         self.faces = faces
         self._everything = (1 << len(faces)) - 1
-        self.of_other_regions = [face for face in faces if han_forms and face.han_forms not in ("", *han_forms)]
-        self._right_han = sum(1 << n for n, face in enumerate(faces) if face not in self.of_other_regions)
+        self._han_forms = han_forms
+        self._of_regions: dict[tuple[str, ...], int] = {(): self._everything}
         self._bounds = np.concatenate([face.coverage for face in faces]).astype(np.int32).reshape(-1, 2).T.copy()
         self._owners = np.repeat(np.arange(len(faces)), [len(face.coverage) // 2 for face in faces])
         self._pages: dict[int, np.ndarray] = {}
-        self._drawing: dict[str, int] = {}
+        self._covering: dict[str, int] = {}
         self._choices: dict[int, tuple[list[Face], list[float]]] = {}
         # Fonts for Chinese, Japanese and Korean draw quotation marks and accented letters in their own wide way.
-        suited = self._right_han if han_forms else sum(1 << n for n, face in enumerate(faces) if not face.han_forms)
+        suited = self._in_regions(han_forms(native) if native and is_wide(native) else ("",))
         self._preferred = self.drawing(native) & suited or self.drawing(native)
 
     def drawing(self, text: str) -> int:
-        """The faces that have every character of the text."""
+        """The faces that have every character of the text, in the right forms."""
+        faces = self.covering(text)
+        return faces & self._in_regions(self._han_forms(text)) if faces and IDEOGRAPH.search(text) else faces
+
+    def covering(self, text: str) -> int:
         faces = self._everything
-        known = self._drawing
+        known = self._covering
         for character in text:
             if character not in known:
-                known[character] = self._drawing_character(character)
+                known[character] = self._covering_character(character)
             faces &= known[character]
         return faces
 
@@ -87,14 +94,19 @@ class FontSet:
         face = dice.weighted(*self._choices[faces])
         return face, open_font(face, dice.integer(0, VARIATIONS - 1) if face.axes else 0)
 
-    def _drawing_character(self, character: str) -> int:
+    def _in_regions(self, regions: tuple[str, ...]) -> int:
+        if regions not in self._of_regions:
+            allowed = ("", *regions)
+            self._of_regions[regions] = sum(1 << n for n, face in enumerate(self.faces) if face.han_forms in allowed)
+        return self._of_regions[regions]
+
+    def _covering_character(self, character: str) -> int:
         if is_invisible(character) and not character.isspace():
             return self._everything
         page, offset = divmod(ord(character), PAGE)
         if page not in self._pages:
             self._pages[page] = self._page(page * PAGE)
-        faces = int.from_bytes(self._pages[page][offset].tobytes(), "little")
-        return faces & self._right_han if script_of(character) == HAN else faces
+        return int.from_bytes(self._pages[page][offset].tobytes(), "little")
 
     def _page(self, first: int) -> np.ndarray:
         """For each of PAGE code points, the faces that cover it, as packed bits."""

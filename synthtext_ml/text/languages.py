@@ -16,7 +16,8 @@ from synthtext_ml.core.paths import bundled, find_files
 from synthtext_ml.core.recipe import Recipe, language_tag
 from synthtext_ml.text.corpus import Corpus
 from synthtext_ml.text.corpus_file import SUFFIXES
-from synthtext_ml.text.scripts import COMMON, HAN, HAN_CHARSETS, HAN_SYSTEMS, script_of
+from synthtext_ml.text.han import regions_of_corpus, regions_of_text
+from synthtext_ml.text.scripts import COMMON, HAN, HAN_SYSTEMS, label_script, script_of
 
 BUNDLED_SHARES = {"words": 0.8, "phrases": 0.14, "text": 0.06}
 BUNDLED_FREQUENCY_POWER = 0.5
@@ -44,20 +45,41 @@ class Language:
         self.script = main_script(self.characters)
         if self.script == HAN and _script_of_tag(self.tag) in HAN_SYSTEMS:
             self.script = _script_of_tag(self.tag)
-        self.han_forms = [self.script] if self.script in HAN_SYSTEMS else []
-        if self.script == HAN:
-            self.han_forms = _regions_that_write(self.characters)
-            self.script = self.han_forms[0] if len(self.han_forms) == 1 else HAN
+        self.han_forms = (self.script,) if self.script in HAN_SYSTEMS else regions_of_corpus(self.characters)
+        if self.script == HAN and len(self.han_forms) == 1:
+            (self.script,) = self.han_forms
+        self.is_known = not self.tag.startswith(UNDETERMINED)
+
+    def han_forms_for(self, text: str) -> tuple[str, ...]:
+        return self.han_forms if self.is_known and self.script in HAN_SYSTEMS else regions_of_text(text, self.han_forms)
+
+    def labels_for(self, text: str, han_forms: str) -> tuple[str, str]:
+        """The script and language of a word that was drawn in a font with those forms of Han, if any."""
+        script = label_script(text, han_forms if han_forms and self.script != "Latn" else self.script)
+        if script == HAN and han_forms:
+            script = han_forms
+        return script, self.tag if self.is_known or script == COMMON else f"{UNDETERMINED}-{script}"
 
     @property
     def locale(self) -> str:
         """The language itself or, if it is not known, the one that most uses its script."""
-        return _likely(self.tag).split("_")[0] if self.tag.startswith(UNDETERMINED) else self.tag
+        return self.tag if self.is_known else _likely(self.tag).split("_")[0]
 
     @cached_property
     def commonest_letter(self) -> str:
         own = HAN_SYSTEMS.get(self.script, (self.script,))
         return next((c for c, _ in self.characters.most_common() if c.isalpha() and script_of(c) in own), "")
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether much of its text is in other scripts, as in a dictionary of several languages."""
+        own = HAN_SYSTEMS.get(self.script, (self.script,))
+        letters = {character: count for character, count in self.characters.items() if character.isalpha()}
+        return sum(count for c, count in letters.items() if script_of(c) in own) < 0.8 * sum(letters.values())
+
+    @property
+    def suits_its_tag(self) -> bool:
+        return self.script == COMMON or not _script_of_tag(self.tag) or _writes(self.tag, self.script)
 
     def draw_line(self, dice: Dice) -> str:
         return dice.weighted(self.corpora, self.shares).draw(dice)
@@ -97,6 +119,11 @@ def load_languages(recipe: Recipe) -> list[Language]:
     return sorted(languages, key=lambda language: language.tag)
 
 
+def is_paperwork(path: Path) -> bool:
+    """A licence or the like, which is not read from a folder of corpora."""
+    return _PAPERWORK.match(path.name) is not None
+
+
 def main_script(characters: Mapping[str, int]) -> str:
     """The script of most letters. Latin gives way, since most other scripts' text has some."""
     counts: Counter[str] = Counter()
@@ -105,26 +132,16 @@ def main_script(characters: Mapping[str, int]) -> str:
     del counts[COMMON]
     for system, scripts in HAN_SYSTEMS.items():
         own = sum(counts.pop(script, 0) for script in scripts if script != HAN)
-        if own > 0.02 * counts[HAN]:
+        if own > 0.3 * counts[HAN]:
             counts[system] = own + counts.pop(HAN, 0)
     counts["Latn"] = -(-counts["Latn"] // 4)
     return max(sorted(+counts), key=counts.__getitem__, default=COMMON)
 
 
-def _regions_that_write(characters: Mapping[str, int]) -> list[str]:
-    """For Han alone, the regions whose standard character sets hold most of the text."""
-    han = {character: count for character, count in characters.items() if script_of(character) == HAN}
-    held = {
-        region: sum(count for character, count in han.items() if character.encode(charset, "ignore"))
-        for region, charset in HAN_CHARSETS.items()
-    }
-    return [region for region, count in held.items() if count >= 0.98 * max(held.values())]
-
-
 def _load(sources: Sequence[Path], frequency_power: float | None) -> list[Corpus]:
     corpora: list[Corpus] = []
     for source in sources:
-        paths = [path for path in find_files(source, SUFFIXES) if path == source or not _PAPERWORK.match(path.name)]
+        paths = [path for path in find_files(source, SUFFIXES) if path == source or not is_paperwork(path)]
         found = [Corpus(path, 1 if frequency_power is None else frequency_power) for path in paths]
         if not paths:
             raise InputError(f"No corpus in {source}. Give a file, or a folder that holds {', '.join(SUFFIXES)} files.")

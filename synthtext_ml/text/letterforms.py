@@ -22,13 +22,15 @@ REFERENCE_FONTS = (
     "pacifico/Pacifico-Regular.woff2",
     "kalam/Kalam-Bold.woff2",
 )
-KNOWN = string.ascii_letters + string.digits
+PUNCTUATION = "()/<>"
+KNOWN = string.ascii_letters + string.digits + PUNCTUATION
 TELLING = {"Ll": "cdefghjlmpqrsvwy", "Lu": "CDFGJLQRSVW", "Nd": string.digits}
 """The letters are those whose codes even a Greek symbol font fills with other shapes."""
 FEWEST_JUDGED = 8
 UNLIKE_THEIR_CAPITALS = {"Latn": "abdeghnqr", "Cyrl": "абе", "Grek": "αγδλξσω"}
 SIDE = 16
 SAME_SHAPE = 0.8
+UNLIKE = 0.5
 LEAST_RECOGNISED = 0.2
 
 
@@ -48,7 +50,14 @@ def false_classes(font: Font, covered: Set[str]) -> list[str]:
             nearest = _likeness(font, present).argmax(1)
             recognised = sum(KNOWN[match].lower() == c.lower() for c, match in zip(present, nearest, strict=True))
             false += [category] * (recognised < LEAST_RECOGNISED * len(present))
-    return false
+    return list(TELLING) if len(false) > 1 else false
+
+
+def has_false_punctuation(font: Font, covered: Set[str]) -> bool:
+    """TeX's fonts, for one, keep other signs on these codes."""
+    present = [mark for mark in PUNCTUATION if mark in covered]
+    own = _likeness(font, present)[range(len(present)), list(map(KNOWN.index, present))] if present else np.empty(0)
+    return bool((own < UNLIKE).sum() >= 2)
 
 
 def miscased_letters(font: Font, covered: Set[str], script: str) -> list[str]:

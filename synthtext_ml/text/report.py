@@ -19,7 +19,8 @@ TEXTS_TRIED = 500
 class LanguageReport:
     language: str
     script: str
-    corpora: list[str]
+    corpora: dict[str, list[str]]
+    """Each file's first lines, as they were read."""
     lines: int
     characters: int
     drawable: float
@@ -54,7 +55,7 @@ def check(recipe: Recipe | None = None, *, workers: int | None = None, progress:
         {f"{face.name} ({path.name})": face.faults for face, path in faces.items() if face.faults},
     )
     try:
-        writers = usable_writers(indexes, recipe)
+        writers = usable_writers(indexes, recipe, as_words=False)
         if recipe.text.each_once:
             Listing(writers, as_words=False)
         if recipe.text.balance:
@@ -75,7 +76,7 @@ def _report_on(writer: Writer) -> LanguageReport:
     return LanguageReport(
         language=language.tag,
         script=language.script,
-        corpora=[str(corpus.path) for corpus in language.corpora],
+        corpora={str(corpus.path): [corpus[n] for n in range(min(3, len(corpus)))] for corpus in language.corpora},
         lines=sum(map(len, language.corpora)),
         characters=len(language.characters),
         drawable=sum(map(fonts.can_draw, texts)) / TEXTS_TRIED,

@@ -10,7 +10,6 @@ COMMON = "Zyyy"
 HAN = "Hani"
 HAN_SYSTEMS = {"Hans": (HAN,), "Hant": (HAN, "Bopo"), "Jpan": (HAN, "Hira", "Kana"), "Kore": (HAN, "Hang")}
 """The ISO 15924 codes that stand for a region's forms of Han, and the scripts that each takes in."""
-HAN_CHARSETS = {"Hans": "gb2312", "Hant": "big5", "Jpan": "shift_jis", "Kore": "euc_kr"}
 
 _SYSTEM_OF = {script: system for system, scripts in HAN_SYSTEMS.items() for script in scripts if script != HAN}
 _INVISIBLE = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
@@ -66,16 +65,18 @@ def script_runs(text: str) -> list[tuple[int, int, str]]:
     return [*runs, (start, len(text), current)]
 
 
-def label_script(text: str, language_script: str = COMMON) -> str:
-    """The ISO 15924 code of a label. Latin within another script does not count, and Han follows the language."""
+def label_script(text: str, usual: str = COMMON) -> str:
+    """The ISO 15924 code of a label. Han follows `usual`, and Latin within another script counts if it is that."""
     scripts = [script for script in map(script_of, text) if script not in (COMMON, "Latn")]
+    if (not scripts or usual == "Latn") and "Latn" in map(script_of, text):
+        return "Latn"
     if not scripts:
-        return "Latn" if "Latn" in map(script_of, text) else COMMON
+        return COMMON
     for script in scripts:
         if script in _SYSTEM_OF:
             return _SYSTEM_OF[script]
     script = max(dict.fromkeys(scripts), key=scripts.count)
-    return language_script if script == HAN and language_script in HAN_SYSTEMS else script
+    return usual if script == HAN and usual in HAN_SYSTEMS else script
 
 
 def describe(character: str) -> str:

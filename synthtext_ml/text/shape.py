@@ -1,5 +1,6 @@
 """Turning a line of text into positioned glyphs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,7 +10,7 @@ import uharfbuzz as hb
 
 from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.geometry import Box, bounds
-from synthtext_ml.text.bidi import visual_runs
+from synthtext_ml.text.bidi import Run, visual_runs
 from synthtext_ml.text.face import Font
 from synthtext_ml.text.fonts import FontSpan
 from synthtext_ml.text.raster import Glyph
@@ -21,6 +22,8 @@ NO_VERTICAL_FORM = "the font lacks a vertical form"
 _CURSIVE = regex.compile(r"[\p{jt=D}\p{jt=R}\p{jt=L}]")
 _HAS_HEADLINE = regex.compile(r"\p{InSC=Consonant}")
 _TURNS_IN_A_COLUMN = regex.compile(r"[\p{Ps}\p{Pe}\p{Pd}\p{Pc}ー、。～]")
+# Some fonts turn these into other signs, such as -> into an arrow or 3x4 into a product.
+_REWRITTEN = re.compile(r"[!-/:-@\[-`{-~]{2,}|\d ?[xX] ?\d|\((?:[cCrR]|tm|TM)\)")
 _FLAGS = hb.BufferFlags.BOT | hb.BufferFlags.EOT | hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
 
 
@@ -50,6 +53,7 @@ class Line:
     text: str
     clusters: list[Cluster]
     vertical: bool
+    directions: list[Run]
 
     @property
     def glyphs(self) -> list[Glyph]:
@@ -68,12 +72,15 @@ def shape_line(
     pen_x = pen_y = 0.0
     word = 0
     inkless = set()
-    for start, end, script, font, backwards in _runs(text, fonts, right_to_left):
+    as_typed = [(*match.span(), False) for match in _REWRITTEN.finditer(text)]
+    features = {"calt": as_typed, "liga": as_typed} if as_typed else None
+    directions = visual_runs(text, right_to_left)
+    for start, end, script, font, backwards in _runs(text, fonts, directions):
         buffer = hb.Buffer()
         buffer.add_str(text, start, end - start)
         buffer.direction = "ttb" if vertical else "rtl" if backwards else "ltr"
         buffer.script, buffer.language, buffer.flags = script, language, _FLAGS
-        hb.shape(font.hb, buffer)
+        hb.shape(font.hb, buffer, features)
         unit, ink_of, dotted_circle = font.unit, font.ink, font.dotted_circle
         for info, position in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
             glyph, first = info.codepoint, info.cluster
@@ -98,7 +105,7 @@ def shape_line(
         raise Rejected(MISSHAPEN)
     if vertical:
         _check_vertical_forms(text, clusters)
-    return Line(text, clusters, vertical)
+    return Line(text, clusters, vertical, directions)
 
 
 def space_out(line: Line, spacing: float) -> None:
@@ -125,9 +132,9 @@ def _is_joined(line: Line) -> bool:
     return any(touching) if _HAS_HEADLINE.search(line.text) else 2 * sum(touching) > len(touching)
 
 
-def _runs(text: str, fonts: Sequence[FontSpan], right_to_left: bool) -> Iterator[tuple[int, int, str, Font, bool]]:
+def _runs(text: str, fonts: Sequence[FontSpan], directions: list[Run]) -> Iterator[tuple[int, int, str, Font, bool]]:
     """Stretches of one direction, script and font, from the left."""
-    scripts, directions = script_runs(text), visual_runs(text, right_to_left)
+    scripts = script_runs(text)
     if len(scripts) == len(directions) == len(fonts) == 1:
         yield 0, len(text), scripts[0][2], fonts[0][2], directions[0][2]
         return

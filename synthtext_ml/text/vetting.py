@@ -122,6 +122,11 @@ def _false_letters(font: Font, covered: set[str]) -> Iterator[Finding]:
         suspects = by_script["Latn"] | by_script[COMMON] - {" "}
         spoilt = {c for c in suspects if unicodedata.category(c) in false or not (c.isascii() and c.isalnum())}
         yield "draws other shapes for Latin letters or digits, like an icon font", spoilt
+    if letterforms.has_false_punctuation(font, covered):
+        yield (
+            "draws other signs for punctuation",
+            {c for c in by_script[COMMON] & covered if c != " " and not c.isalnum()},
+        )
     for script, telling in letterforms.UNLIKE_THEIR_CAPITALS.items():
         miscased = letterforms.miscased_letters(font, covered, script)
         if 2 * len(miscased) > len(telling):

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import regex
 
@@ -12,6 +13,7 @@ from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.settings import MAX_LABEL_LENGTH, TextSettings
 from synthtext_ml.text.bidi import is_right_to_left
 from synthtext_ml.text.breaks import words_of, wrap
+from synthtext_ml.text.case import title, upper
 from synthtext_ml.text.corpus_cache import SHORT_LINE
 from synthtext_ml.text.fonts import NO_FONT, FontSet
 from synthtext_ml.text.languages import Language
@@ -45,13 +47,15 @@ class Writer:
             defaults.get(name, 0) if getattr(settings, name) is None else getattr(settings, name)
             for name in BUNDLED_DEFAULTS
         )
-        self._locale = language.locale
+        if settings.upper is None:
+            self._upper = min(self._upper, 1 - self._title)
+        self._cases = partial(upper, language=language.tag), partial(title, language=language.tag)
         self.is_wide = is_wide(language.commonest_letter or "0")
         self.least_legible_em = least_legible_em(language.commonest_letter or "0")
 
     def pick_case(self, dice: Dice) -> Case:
         point = dice.random()
-        return _upper if point < self._upper else _title if point < self._upper + self._title else str
+        return self._cases[0] if point < self._upper else self._cases[1] if point < self._upper + self._title else str
 
     def corpus_text(self, dice: Dice) -> str:
         """A short line whole, or a few words of a long one."""
@@ -95,12 +99,12 @@ class Writer:
             if not (fault := self.fault(text, as_words=room is not None)):
                 return text
             rejections[fault] += 1
-        raise InputError(f"Almost no text in '{self.language.tag}' can be used: {fault}. Run `synthtext-ml check`.")
+        raise InputError(f"Almost no text in '{self.language.tag}' can be used: {fault}. Loosen the text settings.")
 
     def passage(self, dice: Dice, rejections: Counter[str], count: int, width: float, most_words: int) -> "Passage":
         """Up to `count` lines for a scene, likely to be within `width` ems and `most_words` words."""
         case = self.pick_case(dice)
-        characters = int(width / (1.05 if self.is_wide else 0.55))
+        characters = self._characters_in(width)
         may_run_on = count > 1 and not dice.chance(self.pattern_share)
         if may_run_on and (paragraph := self._paragraph(dice, count, characters, case)):
             return Passage(self, paragraph, is_paragraph=True)
@@ -116,6 +120,12 @@ class Writer:
             lines.append(line)
         return Passage(self, lines)
 
+    def whole(self, text: str, width: float) -> "Passage":
+        """All of a text, wrapped to about `width` ems if it is long."""
+        characters = max(self._characters_in(width), SHORT_LINE // 2)
+        lines = wrap(words_of(text), min(characters, self.longest)) if len(text) > SHORT_LINE else [text]
+        return Passage(self, lines, is_paragraph=True, is_whole=True)
+
     def typeset(
         self, lines: list[str], dice: Dice, vertical: bool = False, spacing: float = 0, paragraph: bool = False
     ) -> list[Line]:
@@ -124,10 +134,13 @@ class Writer:
         shaped = []
         for text, fonts in zip(lines, self.fonts.assign(lines, dice), strict=True):
             right_to_left = is_right_to_left(" ".join(lines) if paragraph else text)
-            shaped.append(shape_line(text, fonts, self._locale, right_to_left, vertical))
+            shaped.append(shape_line(text, fonts, self.language.tag, right_to_left, vertical))
             if spacing:
                 space_out(shaped[-1], spacing)
         return shaped
+
+    def _characters_in(self, ems: float) -> int:
+        return int(ems / (1.05 if self.is_wide else 0.55))
 
     def _paragraph(self, dice: Dice, count: int, characters: int, case: Case) -> list[str]:
         for _ in range(7 if characters >= 8 else 0):
@@ -147,11 +160,5 @@ class Passage:
     writer: Writer
     lines: list[str]
     is_paragraph: bool = False
-
-
-def _upper(text: str) -> str:
-    return unicodedata.normalize("NFC", text.upper())
-
-
-def _title(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(word[:1].title() + word[1:] for word in text.split(" ")))
+    is_whole: bool = False
+    """Whether it must be drawn with all its lines or not at all."""
