@@ -55,12 +55,12 @@ def font_file(source, folder):
     return as_ttf(path, folder / "font.ttf")
 
 
-def raqm_ink(text, path, language, font_name="", layout=ImageFont.Layout.RAQM):
+def raqm_ink(text, path, language, font_name="", layout=ImageFont.Layout.RAQM, features=None):
     font = ImageFont.truetype(path, 160, layout_engine=layout)
     point = dict(part.split("=") for part in font_name.split() if "=" in part)
     if point:
         font.set_variation_by_axes([float(point.get(a.axisTag, a.defaultValue)) for a in TTFont(path)["fvar"].axes])
-    options = {"language": language} if layout == ImageFont.Layout.RAQM else {}
+    options = {"language": language, "features": features} if layout == ImageFont.Layout.RAQM else {}
     left, top, right, bottom = font.getbbox(text, **options)
     image = Image.new("L", (right - left + 40, bottom - top + 40))
     ImageDraw.Draw(image).text((20 - left, 20 - top), text, 255, font, **options)
@@ -173,12 +173,12 @@ def test_spacing_does_part_letters_that_do_not_join(corpus):
     assert trimmed(spaced.mask).shape[1] > 1.5 * trimmed(plain.mask).shape[1]
 
 
-@pytest.mark.parametrize(("text", "signed", "font"), [("A--B", "A–B", LATIN), ("3x4", "3×4", FONTS / "inter")])
-def test_a_font_does_not_turn_typed_signs_into_others(text, signed, font, corpus):
-    (crop,) = drawn_once([text], font, "en", corpus)
-    (apart,) = drawn_once(["\u200c".join(text)], font, "en", corpus)
-    (sign,) = drawn_once([signed], font, "en", corpus)
-    assert mismatch(crop.mask, apart.mask) < mismatch(crop.mask, sign.mask)
+@needs_raqm
+def test_a_font_does_not_turn_typed_signs_into_others(tmp_path, corpus):
+    path = font_file(FONTS / "inter", tmp_path)
+    (crop,) = drawn_once(["a=>b"], path, "en", corpus)
+    as_typed, as_arrow = (raqm_ink(crop.text, path, "en", crop.words[0].font, features=[f]) for f in ("-calt", "calt"))
+    assert mismatch(crop.mask, as_typed) <= SAME < mismatch(crop.mask, as_arrow)
 
 
 def test_a_number_that_bidi_reorders_is_labelled_in_true_pieces(corpus):
