@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from synthtext_ml.core.sample import Sample as Sample
     from synthtext_ml.core.sample import Word as Word
     from synthtext_ml.formats.export import export as export
+    from synthtext_ml.formats.reading import open_data as open_data
     from synthtext_ml.generate.preview import preview as preview
     from synthtext_ml.generate.run import generate as generate
     from synthtext_ml.generate.scenes import Scenes as Scenes
@@ -35,6 +36,7 @@ _HOMES = {
     "export": "formats.export",
     "generate": "generate.run",
     "inspect": "store.statistics",
+    "open_data": "formats.reading",
     "preview": "generate.preview",
 }
 __all__ = list(_HOMES)

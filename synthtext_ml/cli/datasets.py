@@ -9,18 +9,29 @@ import typer
 
 import synthtext_ml as st
 from synthtext_ml.cli.options import Json
+from synthtext_ml.core.errors import InputError
+from synthtext_ml.formats.names import HOMES
 
 SHOWN = 12
+FORMAT_NAMES = ", ".join(HOMES)
 
 Folder = Annotated[Path, typer.Argument(help="A folder that `scenes` or `words` made.")]
 
 
-def inspect(dataset: Folder, as_json: Json = False) -> None:
+def inspect(
+    dataset: Folder,
+    verify: Annotated[bool, typer.Option("--verify", help="First check every shard against its checksum.")] = False,
+    as_json: Json = False,
+) -> None:
     """Report the balance of scripts, characters, fonts and lengths, and what was rejected."""
+    if verify:
+        _verify(dataset)
     facts = st.inspect(dataset)
     if as_json:
-        print(json.dumps(facts, indent=1))
+        print(json.dumps(facts | {"verified": verify}, indent=1))
         return
+    if verify:
+        print("Every shard matches its checksum.")
     print(
         f"{facts['count']:,} {facts['kind']}, with {facts['words']:,} labels and {facts['ignored']:,} don't-care words"
     )
@@ -36,16 +47,34 @@ def inspect(dataset: Folder, as_json: Json = False) -> None:
 
 
 def export(
-    dataset: Folder,
+    dataset: Annotated[Path, typer.Argument(help="A data set of ours, or another that `train` reads.")],
     out: Annotated[Path, typer.Argument(help="A new or empty folder.")],
-    format: Annotated[str, typer.Option(help="icdar-mlt")],
+    format: Annotated[str, typer.Option(help=FORMAT_NAMES)],
+    split: Annotated[str | None, typer.Option(help="Shares, as in 80,10,10 or train=9,test=1.")] = None,
+    crops: Annotated[bool, typer.Option("--crops", help="Cut the words out of scenes, straightened.")] = False,
+    order: Annotated[
+        str | None, typer.Option(help="logical or visual, for right-to-left labels. [default: the consumer's]")
+    ] = None,
 ) -> None:
     """Write a data set in another trainer's format."""
     from synthtext_ml.cli.progress import progress_bar
 
     with progress_bar() as progress:
-        st.export(dataset, out, format, progress=progress)
-    print(f"Exported {dataset} to {out}.")
+        exported = st.export(dataset, out, format, split=split, crops=crops, order=order, progress=progress)
+    for name, count in exported.counts.items():
+        print(f"{count:,} {exported.kind} are in {out / name}.")
+    print(*exported.notes, sep="\n")
+
+
+def _verify(dataset: Path) -> None:
+    from synthtext_ml.cli.progress import progress_bar
+
+    with progress_bar() as progress:
+        faults = st.Dataset(dataset).faults(progress)
+    if faults:
+        raise InputError(
+            "".join(f"{fault}.\n" for fault in faults) + "To mend the data set, give the command that made it again."
+        )
 
 
 def _listed(counts: dict[Any, int], most: int = SHOWN) -> str:

@@ -1,5 +1,6 @@
 """The `synthtext-ml` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import errno
 import io
 import sys
 
@@ -28,5 +29,7 @@ def run() -> None:
     try:
         app(prog_name="synthtext-ml")
     except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        advice = ". Free some space, then give the same command again." if no_room else ""
+        print(f"Error: {error}{advice}", file=sys.stderr)
         sys.exit(1)

@@ -1,5 +1,6 @@
 """The commands that make samples: `scenes`, `words` and `preview`."""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,10 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import synthtext_ml as st
+from synthtext_ml.cli import datasets
 from synthtext_ml.cli.options import Workers, takes_recipe
+from synthtext_ml.core.errors import InputError
 
 if TYPE_CHECKING:
     from synthtext_ml.core.parallel import Progress
+    from synthtext_ml.core.sample import Kind
     from synthtext_ml.generate.source import Source
 
 NOTES_SHOWN = 10
@@ -18,20 +22,38 @@ NOTES_SHOWN = 10
 Out = Annotated[Path, typer.Argument(help="A new or empty folder, or one that this command has begun.")]
 Count = Annotated[int | None, typer.Option("-n", "--count", min=1, help="How many to make.")]
 Device = Annotated[str, typer.Option(help="Where new photos are analysed: auto, cpu, cuda or cuda:N.")]
+Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler, whose workers do the work.")]
+Part = Annotated[str | None, typer.Option(help="K/N: make only the Kth of N shares, as one task of a job array.")]
+Format = Annotated[str | None, typer.Option(help=f"Write a trainer's format instead of ours: {datasets.FORMAT_NAMES}.")]
 
 
 @takes_recipe("height")
 def scenes(
-    recipe: "st.Recipe", out: Out, count: Count = None, workers: Workers = None, device: Device = "auto"
+    recipe: "st.Recipe",
+    out: Out,
+    count: Count = None,
+    workers: Workers = None,
+    device: Device = "auto",
+    scheduler: Scheduler = None,
+    part: Part = None,
+    format: Format = None,
 ) -> None:
     """Make a data set of photos with text on their surfaces."""
-    _make("scenes", recipe, out, count, workers, device)
+    _make("scenes", recipe, out, count, workers, scheduler, part, format, device)
 
 
 @takes_recipe("size")
-def words(recipe: "st.Recipe", out: Out, count: Count = None, workers: Workers = None) -> None:
+def words(
+    recipe: "st.Recipe",
+    out: Out,
+    count: Count = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    part: Part = None,
+    format: Format = None,
+) -> None:
     """Make a data set of cropped words."""
-    _make("words", recipe, out, count, workers)
+    _make("words", recipe, out, count, workers, scheduler, part, format)
 
 
 @takes_recipe()
@@ -56,21 +78,49 @@ def preview(
 
 
 def _make(
-    kind: str, recipe: "st.Recipe", out: Path, count: int | None, workers: int | None, device: str = "auto"
+    kind: "Kind",
+    recipe: "st.Recipe",
+    out: Path,
+    count: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    part: str | None,
+    format: str | None,
+    device: str = "auto",
 ) -> None:
     from synthtext_ml.cli.progress import progress_bar
     from synthtext_ml.generate.run import PREVIEW_FILE, check_request
 
-    check_request(recipe, out, count)
+    folder = _shards_before_export(kind, out, format, part) if format else out
+    check_request(recipe, folder, count, part)
     with progress_bar() as progress:
         source = _open_source(kind, recipe, workers, device, progress)
-        data = st.generate(source, out, count, workers=workers, progress=progress)
-    print(f"{len(data):,} {kind} are in {out}. See {out / PREVIEW_FILE}.")
+        data = st.generate(source, folder, count, workers=workers, scheduler=scheduler, part=part, progress=progress)
+    if data is None:
+        print(f"Part {part} is in {out}. The last part to end will complete the data set.")
+        return
+    if format:
+        datasets.export(folder, out, format)
+        shutil.rmtree(folder)
+    else:
+        print(f"{len(data):,} {kind} are in {out}. See {out / PREVIEW_FILE}.")
     if source.balance and kind == "words":
         least = source.balance.least_uses(len(data))
         print(f"Balancing gives each of {len(source.balance):,} characters at least {least} crops.")
     for reason, times in data.manifest.rejections.items():
         print(f"  {times:,} tries were dropped because {reason}")
+
+
+def _shards_before_export(kind: "Kind", out: Path, format: str, part: str | None) -> Path:
+    """They wait in a hidden folder, so that a one-step run resumes like any other."""
+    from synthtext_ml.core.paths import claim_folder
+    from synthtext_ml.formats.request import Request
+
+    if part:
+        raise InputError("Parts cannot each write a format. Leave out --format, and run `export` when all have ended.")
+    Request.checked(kind, format)
+    claim_folder(out)
+    return out / ".shards.partial"
 
 
 def _open_source(kind: str, recipe: "st.Recipe", workers: int | None, device: str, progress: "Progress") -> "Source":

@@ -12,6 +12,9 @@ import platformdirs
 
 from synthtext_ml.core.errors import InputError
 
+CACHE_VARIABLE = "SYNTHTEXT_ML_CACHE"
+LOCK_FILE = ".lock"
+
 
 def bundled(folder: str) -> Path:
     """One of the asset folders: inside the installed package, or beside it in a checkout."""
@@ -19,9 +22,13 @@ def bundled(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parent / folder
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("synthtext-ml"))
+
+
 def cache_folder(kind: str) -> Path:
-    """A folder of things that can be worked out again, under SYNTHTEXT_ML_CACHE if that is set."""
-    folder = Path(os.environ.get("SYNTHTEXT_ML_CACHE") or platformdirs.user_cache_dir("synthtext-ml")) / kind
+    """A folder of things that can be worked out again."""
+    folder = cache_root() / kind
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
@@ -41,6 +48,11 @@ def code_key(*modules: str) -> str:
     """A cache key that changes with the modules, such as "text/vetting", that work out what is cached."""
     package = Path(__file__).parent.parent
     return hashlib.sha256(b"".join((package / f"{module}.py").read_bytes() for module in modules)).hexdigest()
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def find_files(path: Path, suffixes: Collection[str]) -> list[Path]:
@@ -74,6 +86,11 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def scratch_files(folder: Path) -> dict[Path, str]:
+    """What `atomic_path` is writing in a folder, or was when it was killed, and the name that each was to take."""
+    return {path: path.name[1:].rsplit(".", 2)[0] for path in folder.glob(f".*.{'[0-9a-f]' * 32}.partial")}
+
+
 def claim_folder(folder: Path) -> None:
     """Make a folder to write in, unless something of the user's is there."""
     if folder.is_file():
@@ -89,4 +106,4 @@ def claim_folder(folder: Path) -> None:
 
 def is_litter(path: Path) -> bool:
     """What a file manager, a file system or a killed run leaves in a folder."""
-    return path.name in (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found") or path.match(".*.partial")
+    return path.name in (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found", LOCK_FILE) or path.match(".*.partial")

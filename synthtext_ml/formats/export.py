@@ -1,32 +1,119 @@
 """Writing a data set in another trainer's format."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
-from synthtext_ml.core.paths import claim_folder
 from synthtext_ml.core.sample import EncodedSample
-from synthtext_ml.formats.icdar import write_icdar_mlt
-from synthtext_ml.store.dataset import Dataset
+from synthtext_ml.formats.crops import cut_crops, laid_down
+from synthtext_ml.formats.format import Format, Samples, Target
+from synthtext_ml.formats.reading import Data, encoded_samples, open_data
+from synthtext_ml.formats.request import Request
+from synthtext_ml.formats.splits import Splitter
+from synthtext_ml.formats.staging import staged
 
-WRITERS = {"icdar-mlt": write_icdar_mlt}
+BREAKS = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
 
 
-def export(data: Dataset | str | Path, out: str | Path, format: str, *, progress: Progress = silent) -> None:
-    """Write a data set to a new or empty folder. Images are copied, not encoded again.
+@dataclass(frozen=True)
+class Exported:
+    kind: str
+    counts: dict[str, int]
+    """The samples written to each split's folder, or under "" if there are no splits."""
+    notes: list[str]
+    """What the format cannot hold, and what was changed or left out for it."""
 
-    >>> export("out", "out-mlt", format="icdar-mlt")
+
+def export(
+    data: Data | str | Path,
+    out: str | Path,
+    format: str,
+    *,
+    split: str | Mapping[str, float] | None = None,
+    crops: bool = False,
+    order: str | None = None,
+    progress: Progress = silent,
+) -> Exported:
+    """Write a data set to a new or empty folder. Images are copied where the format allows, not encoded again.
+
+    `split` gives shares, as in "80,10,10". `crops` cuts the words out of scenes. `order` is "logical" or "visual",
+    for right-to-left labels; by default it is the one that the format's consumer needs.
+
+    >>> export("out", "out-paddle", format="paddleocr", split="90,10")
     """
-    if format.lower() not in WRITERS:
-        raise InputError(f"There is no format '{format}'. Choose one of: {', '.join(WRITERS)}.")
-    dataset = data if isinstance(data, Dataset) else Dataset(data)
-    claim_folder(Path(out))
+    source = open_data(data) if isinstance(data, str | Path) else data
+    request = Request.checked(source.kind, format, split, crops, order)
+    with staged(Path(out)) as folder:
+        whole = Target(folder, request.kind, request.visual)
+        counts = {
+            name: _write(samples, source, request, replace(whole, folder=folder / name))
+            for name, samples in _splits(source, request.shares, progress).items()
+        }
+        if empty := [name for name, count in counts.items() if not count]:
+            where = f"the split {empty[0]}. Give it a larger share" if empty[0] else "export. Check the data"
+            raise InputError(f"No labelled sample is left for {where}.")
+        request.format.describe(whole, list(request.shares))
+    notes = [f"The format cannot hold {request.format.cannot_hold}."]
+    if request.visual:
+        notes.append("Right-to-left labels are in visual order.")
+    return Exported(request.kind, counts, notes + [f"{times:,} {note}." for note, times in whole.notes.items()])
 
-    def samples() -> Iterator[EncodedSample]:
-        for done, sample in enumerate(dataset.encoded(), 1):
+
+def _splits(data: Data, shares: Mapping[str, float], progress: Progress) -> dict[str, Samples]:
+    """Each split is a pass over the data, so that a writer need only see a plain stream."""
+
+    def read(stage: str) -> Iterator[EncodedSample]:
+        total = len(data)
+        for done, sample in enumerate(encoded_samples(data), 1):
             yield sample
-            if done % 100 == 0 or done == len(dataset):
-                progress("Exporting", done, len(dataset))
+            if done % 500 == 0 or done == total:
+                progress(stage, done, total)
 
-    WRITERS[format.lower()](samples(), dataset.kind, Path(out))
+    def chosen(name: str) -> Iterator[EncodedSample]:
+        return (sample for sample in read(f"Exporting {name}") if split_of(sample.index, sample.photo) == name)
+
+    if not shares:
+        return {"": read("Exporting")}
+    split_of = Splitter(shares, (sample.photo for sample in read("Counting photos")) if data.kind == "scenes" else ())
+    return {name: chosen(name) for name in shares}
+
+
+def _write(samples: Samples, source: Data, request: Request, target: Target) -> int:
+    count = 0
+
+    def counted(samples: Samples) -> Iterator[EncodedSample]:
+        nonlocal count
+        for sample in samples:
+            count += 1
+            yield sample
+
+    target.folder.mkdir(exist_ok=True)
+    if source.kind != request.kind:
+        samples = cut_crops(samples, target)
+    request.format.writers[request.kind](counted(_fitted(samples, request.format, target)), target)
+    return count
+
+
+def _fitted(samples: Samples, format: Format, target: Target) -> Iterator[EncodedSample]:
+    """The samples, without what the format cannot say."""
+    crops = target.kind == "words"
+    for sample in samples:
+        for word in sample.words:
+            if BREAKS.search(word.text):
+                word.text = BREAKS.sub(" ", word.text).strip()
+                target.notes["labels had tabs or line breaks, which became spaces"] += 1
+        if crops or not format.has_dont_care:
+            kept = [word for word in sample.words if not word.ignore]
+            if dropped := len(sample.words) - len(kept):
+                target.notes["don't-care words were left out"] += dropped
+                sample.words = kept
+        if crops and format.reads_lines and sample.words and sample.words[0].vertical:
+            target.notes["columns of text were laid on their side, with the top at the left"] += 1
+            yield laid_down(sample)
+        elif sample.words or (format.allows_empty_scenes and not crops):
+            yield sample
+        elif not crops:
+            target.notes["scenes with no labelled word were left out"] += 1

@@ -1,11 +1,12 @@
-"""Writing ICDAR MLT ground truth."""
+"""Writing ICDAR MLT and ICDAR 2015 ground truth."""
 
-from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from synthtext_ml.core.sample import EncodedSample, Kind, Word
+from synthtext_ml.core.sample import Word
+from synthtext_ml.formats.format import Format, Samples, Target
 from synthtext_ml.text.scripts import COMMON, script_of
 
 DONT_CARE = "###"
@@ -32,18 +33,33 @@ def class_name(word: Word) -> str:
     return CLASS_NAMES.get(word.script, "None")
 
 
-def write_icdar_mlt(samples: Iterable[EncodedSample], kind: Kind, folder: Path) -> None:
-    if kind == "scenes":
-        for number, sample in enumerate(samples, 1):
-            (folder / f"img_{number}.jpg").write_bytes(sample.image)
-            (folder / f"gt_img_{number}.txt").write_bytes("".join(map(_scene_line, sample.words)).encode())
-        return
-    with (folder / "gt.txt").open("w", encoding="utf-8", newline="\n") as truth:
-        for number, sample in enumerate(samples, 1):
-            (folder / f"word_{number}.jpg").write_bytes(sample.image)
-            truth.write(f"word_{number}.jpg,{class_name(sample.words[0])},{sample.words[0].text}\n")
+def _write_scenes(samples: Samples, target: Target, *, scripts: bool) -> None:
+    for name, sample in target.save_images(samples):
+        with target.open(f"gt_{Path(name).stem}.txt") as truth:
+            for word in sample.words:
+                corners = np.rint(word.quad).astype(int).ravel().tolist()
+                script = [class_name(word)] if scripts else []
+                print(*corners, *script, target.marked_label(word, [DONT_CARE]), sep=",", file=truth)
 
 
-def _scene_line(word: Word) -> str:
-    corners = ",".join(map(str, np.rint(word.quad).astype(int).ravel().tolist()))
-    return f"{corners},{class_name(word)},{DONT_CARE if word.ignore else word.text}\n"
+def _write_mlt_words(samples: Samples, target: Target) -> None:
+    with target.open("gt.txt") as truth:
+        for name, sample in target.save_images(samples):
+            truth.write(f"{name},{class_name(sample.words[0])},{target.label(sample.words[0])}\n")
+
+
+def _write_2015_words(samples: Samples, target: Target) -> None:
+    with target.open("gt.txt") as truth:
+        for name, sample in target.save_images(samples):
+            escaped = target.label(sample.words[0]).replace("\\", "\\\\").replace('"', '\\"')
+            truth.write(f'{name}, "{escaped}"\n')
+
+
+ICDAR_MLT = Format(
+    {"scenes": partial(_write_scenes, scripts=True), "words": _write_mlt_words},
+    cannot_hold="fractions of a pixel, curved outlines, character boxes, masks, or scripts outside MLT's own",
+)
+ICDAR_2015 = Format(
+    {"scenes": partial(_write_scenes, scripts=False), "words": _write_2015_words},
+    cannot_hold="scripts, fractions of a pixel, curved outlines, character boxes or masks",
+)

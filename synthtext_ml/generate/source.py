@@ -7,26 +7,31 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from importlib.metadata import version
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import cv2
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import InputError, Rejected, SampleError
+from synthtext_ml.core.loading import Loadable
 from synthtext_ml.core.lockstep import Staged, in_lockstep
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import bundled
-from synthtext_ml.core.recipe import Recipe
+from synthtext_ml.core.recipe import PATH_SETTINGS, Recipe
 from synthtext_ml.core.sample import Kind, Sample
+from synthtext_ml.store.manifest import Manifest
 from synthtext_ml.text.balance import Balance
 from synthtext_ml.text.listing import Listing
 from synthtext_ml.text.source import TextSource
 
 MOST_SAMPLES = 10**9
+EPOCH = 10**6
+"""A source's length. A loader that shuffles holds every index in memory."""
 
 
-class Source(ABC):
+class Source(Loadable, ABC):
     """An endless series of samples, in which each depends only on the recipe, the assets and its index.
 
     Making one checks the assets and fills the caches, with `workers` processes (None: all cores).
@@ -43,6 +48,7 @@ class Source(ABC):
         # The images are too small to gain from OpenCV's threads, which also do not survive a fork.
         cv2.setNumThreads(1)
         self.recipe = recipe = recipe or Recipe()
+        self._origin = Path.cwd()
         self.text = TextSource(recipe, self.kind == "scenes", workers, progress)
         self.listing = Listing(self.text.writers, self.kind == "scenes") if recipe.text.each_once else None
         self.balance = Balance(self.text.writers, recipe.text.balance) if recipe.text.balance else None
@@ -62,11 +68,38 @@ class Source(ABC):
         digests = self.text.digests | {"photos": self._photo_digests}
         return {name: hashlib.sha256(json.dumps(items).encode()).hexdigest()[:32] for name, items in digests.items()}
 
+    @cached_property
+    def manifest(self) -> Manifest:
+        """The record from which any process on any machine can build this source again."""
+        recipe = self.recipe.model_dump(mode="json")
+        for name in PATH_SETTINGS:
+            paths = getattr(self.recipe, name)
+            if isinstance(paths, dict):
+                recipe[name] = {tag: str(self._origin / path) for tag, path in paths.items()}
+            else:
+                recipe[name] = [str(self._origin / path) for path in paths]
+        release = version("synthtext-ml")
+        return Manifest(kind=self.kind, count=0, generator=release, recipe=recipe, assets=self.assets)
+
+    @classmethod
+    def from_manifest(cls, manifest: Manifest) -> Self:
+        """The source that a data set came from, which makes any of its samples again.
+
+        >>> Words.from_manifest(Dataset("out").manifest)[123_456]
+        """
+        source = cls(Recipe(**manifest.recipe), workers=1)
+        if differences := manifest.differences(source.manifest):
+            raise InputError(f"The same samples cannot be made here. Restore:{differences}")
+        return source
+
+    def __len__(self) -> int:
+        return len(self.listing) if self.listing else EPOCH
+
     def __getitem__(self, index: int) -> Sample:
         return self.make(operator.index(index), Counter())
 
     def __iter__(self) -> Iterator[Sample]:
-        return self.make_many(range(self.limit), Counter())
+        return self.make_many(range(len(self)), Counter())
 
     def make(self, index: int, rejections: Counter[str]) -> Sample:
         """The sample at an index. What was tried and thrown away is counted in `rejections`."""
@@ -101,7 +134,7 @@ class Source(ABC):
         raise InputError(f"Gave up on sample {index}{text}: {reasons}. Loosen the settings, or use other assets.")
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _restore, (type(self), self.recipe.model_dump_json(), tuple(self.assets.items()))
+        return _restore, (type(self), self.manifest.model_dump_json())
 
     @abstractmethod
     def _open_photos(
@@ -114,9 +147,6 @@ class Source(ABC):
 
 
 @lru_cache(maxsize=2)
-def _restore(kind: type[Source], recipe: str, assets: tuple[tuple[str, str], ...]) -> Source:
-    """A source is pickled as its recipe, and a worker builds it once, however many jobs it is sent."""
-    source = kind(Recipe(**json.loads(recipe)), workers=1)
-    if changed := [name for name, digest in assets if source.assets[name] != digest]:
-        raise InputError(f"The {' and '.join(changed)} have changed since the run began. Put them back.")
-    return source
+def _restore(kind: type[Source], manifest: str) -> Source:
+    """A source is pickled as its manifest, and a worker builds it once, however many jobs it is sent."""
+    return kind.from_manifest(Manifest.model_validate_json(manifest))

@@ -12,14 +12,18 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.loading import Loadable
+from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.paths import file_sha256
 from synthtext_ml.core.sample import EncodedSample, Sample
 from synthtext_ml.store.manifest import NAME, Manifest
-from synthtext_ml.store.schema import from_row
+from synthtext_ml.store.schema import from_table
 
 ALPHABET_FILE = "alphabet.txt"
+GROUPS_READ = 8
 
 
-class Dataset:
+class Dataset(Loadable):
     """A folder that `generate` wrote, as a sequence of samples.
 
     >>> data = Dataset("out")
@@ -47,12 +51,23 @@ class Dataset:
         with _reading(path := self.path / shard.file):
             metadata = _metadata(path, shard.sha256)
             group, row = divmod(position - self._starts[number], metadata.row_group(0).num_rows)
-            with pq.ParquetFile(path, metadata=metadata) as file:
-                (fields,) = file.read_row_group(group, use_threads=False).slice(row, 1).to_pylist()
-        return from_row(fields).decode()
+            with _open(path, metadata) as file:
+                (sample,) = from_table(file.read_row_group(group, use_threads=False).slice(row, 1))
+        return sample.decode()
 
     def __iter__(self) -> Iterator[Sample]:
         return (sample.decode() for sample in self.encoded())
+
+    def faults(self, progress: Progress = silent) -> list[str]:
+        """Read every shard, and name those that differ from their checksums in the manifest."""
+        faults = []
+        for done, shard in enumerate(self.manifest.shards, 1):
+            if not (path := self.path / shard.file).is_file():
+                faults.append(f"{path} is missing")
+            elif file_sha256(path) != shard.sha256:
+                faults.append(f"{path} is truncated or altered")
+            progress("Verifying shards", done, len(self.manifest.shards))
+        return faults
 
     @property
     def alphabet(self) -> str:
@@ -61,16 +76,19 @@ class Dataset:
 
     def encoded(self) -> Iterator[EncodedSample]:
         """The samples in order, with their images still as files' bytes."""
-        return (
-            from_row(row) for table in self.tables() for batch in table.to_batches(256) for row in batch.to_pylist()
-        )
+        return (sample for table in self.tables() for sample in from_table(table))
 
     def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        """One table for each shard."""
+        """The rows in order, a few row groups at a time."""
         for shard in self.manifest.shards:
-            with _reading(path := self.path / shard.file), pq.ParquetFile(path) as file:
-                table = file.read(columns, use_threads=False)
-            yield table
+            with _reading(path := self.path / shard.file), _open(path) as file:
+                groups = range(file.num_row_groups)
+                for first in groups[::GROUPS_READ]:
+                    yield file.read_row_groups(groups[first : first + GROUPS_READ], columns, use_threads=False)
+
+
+def _open(path: Path, metadata: pq.FileMetaData | None = None) -> pq.ParquetFile:
+    return pq.ParquetFile(path, metadata=metadata, pre_buffer=False, page_checksum_verification=True)
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,8 @@
 """The file that says what a data set holds and how it was made."""
 
+import hashlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.paths import atomic_path
+from synthtext_ml.core.recipe import PATH_SETTINGS, flatten
 from synthtext_ml.core.sample import Kind
 
 NAME = "manifest.json"
@@ -53,6 +56,27 @@ class Manifest(BaseModel):
         except ValidationError as error:
             raise InputError(f"{path} is damaged: {error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from None
 
+    @property
+    def identity(self) -> dict[str, Any]:
+        """All that the samples depend on. Assets count by their content, wherever they lie."""
+        settings = {name: value for name, value in self.recipe.items() if name not in PATH_SETTINGS}
+        settings["languages"] = sorted(settings["languages"].items())
+        return flatten({"kind": self.kind, "release": self.generator, "content": self.assets, **settings})
+
+    @property
+    def series(self) -> str:
+        """A hash of the identity. Each shard holds it, so that one from another data set is told apart."""
+        return hashlib.sha256(json.dumps(self.identity, sort_keys=True).encode()).hexdigest()[:32]
+
+    def differences(self, other: "Manifest") -> str:
+        """A line for each thing that makes the other's samples different."""
+        before, now = self.identity, other.identity
+        changed = [name for name in sorted(before | now) if before.get(name) != now.get(name)]
+        return "".join(f"\n  {name}: was {before.get(name)}, now {now.get(name)}" for name in changed)
+
     def write(self, folder: Path) -> None:
-        with atomic_path(folder / NAME) as scratch:
-            scratch.write_bytes(self.model_dump_json(indent=1).encode() + b"\n")
+        with atomic_path(folder / NAME) as scratch, scratch.open("wb") as file:
+            file.write(self.model_dump_json(indent=1).encode() + b"\n")
+            # A shard that a power cut empties can be made again, but not the record of how to make it.
+            file.flush()
+            os.fsync(file.fileno())

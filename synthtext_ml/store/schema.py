@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,13 @@ _SCENE_WORD = _WORD | {
     "cluster_spans": pa.list_(pa.list_(pa.int32())),
     "cluster_quads": pa.list_(_POINTS),
 }
-_ARRAYS = {"quad": np.float32, "polygon": np.float32, "cluster_spans": np.int32, "cluster_quads": np.float32}
+_ARRAYS = {
+    "quad": (np.float32, (2,)),
+    "polygon": (np.float32, (2,)),
+    "cluster_spans": (np.int32, (2,)),
+    "cluster_quads": (np.float32, (4, 2)),
+}
+"""The type of each array, and the shape of one of its items."""
 IMAGE_COLUMNS = ("image", "mask")
 
 
@@ -54,21 +61,38 @@ def to_table(samples: Sequence[EncodedSample], kind: Kind) -> pa.Table:
     return pa.table(columns, metadata={"huggingface": json.dumps({"info": {"features": features}})})
 
 
-def from_row(row: dict[str, Any]) -> EncodedSample:
-    words = (
-        [_word(fields) for fields in row["words"]] if "words" in row else [_word({name: row[name] for name in _WORD})]
-    )
-    mask = row["mask"]["bytes"] if "mask" in row else None
-    return EncodedSample(
-        row["index"], row["image"]["bytes"], row["width"], row["height"], words, row.get("photo", ""), mask
-    )
+def from_table(table: pa.Table) -> list[EncodedSample]:
+    columns = {name: table[name].combine_chunks() for name in table.column_names}
+    if "words" in columns:
+        fields = dict(zip(_SCENE_WORD, columns["words"].flatten().flatten(), strict=True))
+        words = _runs(_words(fields), columns["words"])
+    else:
+        words = [[word] for word in _words({name: columns[name] for name in _WORD})]
+    photos = columns["photo"].to_pylist() if "photo" in columns else repeat("")
+    masks = columns["mask"].field("bytes").to_pylist() if "mask" in columns else repeat(None)
+    indices, widths, heights = (columns[name].to_numpy().tolist() for name in ("index", "width", "height"))
+    images = columns["image"].field("bytes").to_pylist()
+    return list(map(EncodedSample, indices, images, widths, heights, words, photos, masks))
 
 
-def _word(fields: dict[str, Any]) -> Word:
-    for name, dtype in _ARRAYS.items():
-        if fields.get(name) is not None:
-            fields[name] = np.array(fields[name], dtype)
-    return Word(**fields)
+def _words(fields: dict[str, pa.Array]) -> list[Word]:
+    values = [_arrays(column, name) if name in _ARRAYS else column.to_pylist() for name, column in fields.items()]
+    return [Word(**dict(zip(fields, row, strict=True))) for row in zip(*values, strict=True)]
+
+
+def _arrays(column: pa.Array, name: str) -> list[np.ndarray | None]:
+    flat = column
+    while pa.types.is_list(flat.type):
+        flat = flat.flatten()
+    items = flat.to_numpy(zero_copy_only=False, writable=True).reshape(-1, *_ARRAYS[name][1])
+    present = column.is_valid().to_numpy(zero_copy_only=False).tolist()
+    return [run if valid else None for run, valid in zip(_runs(items, column), present, strict=True)]
+
+
+def _runs(items: Any, lists: pa.Array) -> list[Any]:
+    """The flattened items of a column of lists, parted again."""
+    offsets = lists.offsets.to_numpy()
+    return [items[start:stop] for start, stop in pairwise((offsets - offsets[0]).tolist())]
 
 
 def _column(values: list[Any], name: str, kind: pa.DataType) -> pa.Array:
@@ -76,7 +100,7 @@ def _column(values: list[Any], name: str, kind: pa.DataType) -> pa.Array:
     present = [value for value in values if value is not None]
     if name not in _ARRAYS or not present:
         return pa.array(values, kind)
-    joined = np.concatenate(present, dtype=_ARRAYS[name])
+    joined = np.concatenate(present, dtype=_ARRAYS[name][0])
     nested = pa.array(joined.ravel())
     for length in reversed(joined.shape[1:]):
         nested = pa.ListArray.from_arrays(np.arange(0, len(nested) + 1, length, dtype=np.int32), nested)

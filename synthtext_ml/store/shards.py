@@ -1,31 +1,34 @@
 """The Parquet files of a data set, and which samples each holds."""
 
-import hashlib
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from synthtext_ml.core.paths import atomic_path
+from synthtext_ml.core.paths import atomic_path, file_sha256
 from synthtext_ml.core.sample import EncodedSample, Kind
-from synthtext_ml.store.manifest import VERSION, ShardEntry
+from synthtext_ml.store.manifest import FORMAT, VERSION, Manifest, ShardEntry
 from synthtext_ml.store.schema import to_table
+from synthtext_ml.store.seal import BLANK, is_sealed, seal
 
 FIRST_SIZE = {"scenes": 25, "words": 500}
 DOUBLINGS = 4
 SHARDS_A_SIZE = 16
 ROW_GROUP = {"scenes": 5, "words": 125}
 """Small, since reading one sample reads its whole group."""
-METADATA_KEY = b"synthtext-ml"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Shard:
     path: Path
+    kind: Kind
+    series: str
     indices: range
 
 
@@ -36,41 +39,63 @@ class ShardSummary:
     alphabet: str
 
 
-def plan_shards(folder: Path, kind: Kind, count: int) -> list[Shard]:
+def plan_shards(folder: Path, manifest: Manifest) -> list[Shard]:
     """Shards start small, so that a short run uses every core, and grow, so that a long one makes few files.
 
     Their bounds do not depend on the count or on the workers.
     """
     shards: list[Shard] = []
-    start = 0
-    while start < count:
-        stop = start + (FIRST_SIZE[kind] << min(len(shards) // SHARDS_A_SIZE, DOUBLINGS))
-        shards.append(Shard(folder / f"train-{len(shards):05d}.parquet", range(start, min(stop, count))))
+    start, series = 0, manifest.series
+    while start < manifest.count:
+        stop = start + (FIRST_SIZE[manifest.kind] << min(len(shards) // SHARDS_A_SIZE, DOUBLINGS))
+        path = folder / f"train-{len(shards):05d}.parquet"
+        shards.append(Shard(path, manifest.kind, series, range(start, min(stop, manifest.count))))
         start = stop
     return shards
 
 
-def write_shard(path: Path, samples: Sequence[EncodedSample], kind: Kind, rejections: Counter[str]) -> None:
-    alphabet = set("".join([word.text for sample in samples for word in sample.words if not word.ignore]))
-    about = {"version": VERSION, "rejections": rejections, "alphabet": "".join(sorted(alphabet))}
-    table = to_table(samples, kind)
-    table = table.replace_schema_metadata(table.schema.metadata | {METADATA_KEY: json.dumps(about, sort_keys=True)})
-    with atomic_path(path) as scratch:
-        pq.write_table(
-            table, scratch, ROW_GROUP[kind], compression="none", use_dictionary=False, write_statistics=False
-        )
+def write_shard(shard: Shard, samples: Iterator[EncodedSample], rejections: Counter[str]) -> None:
+    """`rejections` is read when the samples have run out."""
+    alphabet: set[str] = set()
+
+    def row_groups() -> Iterator[pa.Table]:
+        while group := list(islice(samples, ROW_GROUP[shard.kind])):
+            alphabet.update("".join([word.text for sample in group for word in sample.words if not word.ignore]))
+            yield to_table(group, shard.kind)
+
+    tables = row_groups()
+    first = next(tables)
+    options = {"compression": "none", "use_dictionary": False, "write_statistics": False, "write_page_checksum": True}
+    with atomic_path(shard.path) as scratch:
+        with scratch.open("wb") as file, pq.ParquetWriter(file, first.schema, **options) as writer:
+            for table in chain([first], tables):
+                writer.write_table(table)
+            about = _place(shard) | {"rejections": rejections, "alphabet": "".join(sorted(alphabet))}
+            # One key, since Arrow does not keep the order of several. The blank comes last, near the file's end.
+            writer.add_key_value_metadata({FORMAT: json.dumps(about | {"seal": BLANK.decode()})})
+        seal(scratch)
 
 
 def summarize_shard(shard: Shard) -> ShardSummary | None:
-    """None unless the file is there with all its samples."""
-    try:
-        metadata = pq.read_metadata(shard.path)
-    except (FileNotFoundError, pa.ArrowInvalid):
+    """None unless the file is whole and unaltered, and holds just the samples that belong there."""
+    about = _about(shard)
+    if not about or about | _place(shard) != about:
         return None
-    if metadata.num_rows != len(shard.indices):
-        return None
-    about = json.loads(metadata.metadata[METADATA_KEY])
-    with shard.path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    entry = ShardEntry(file=shard.path.name, count=metadata.num_rows, sha256=digest)
+    entry = ShardEntry(file=shard.path.name, count=len(shard.indices), sha256=file_sha256(shard.path))
     return ShardSummary(entry, about["rejections"], about["alphabet"])
+
+
+def samples_reached(shards: list[Shard]) -> int:
+    """The smallest count that takes in every sample that has been written."""
+    return next((about["stop"] for shard in reversed(shards) if (about := _about(shard))), 0)
+
+
+def _place(shard: Shard) -> dict[str, Any]:
+    return {"version": VERSION, "series": shard.series, "start": shard.indices.start, "stop": shard.indices.stop}
+
+
+def _about(shard: Shard) -> dict[str, Any] | None:
+    if not shard.path.is_file() or not is_sealed(shard.path):
+        return None
+    about: dict[str, Any] = json.loads(pq.read_metadata(shard.path).metadata[FORMAT.encode()])
+    return about

@@ -1,0 +1,25 @@
+"""Writing the folder that EasyOCR's trainer reads. Its table is cut at each line's first comma, and never quoted."""
+
+import re
+
+from synthtext_ml.core.settings import MAX_LABEL_LENGTH
+from synthtext_ml.formats.format import Format, Samples, Target
+
+NOT_TEXT_TO_PANDAS = re.compile(r"[-+]?([0-9.]+(e[-+]?[0-9]+)?|inf|infinity)|true|false", re.IGNORECASE)
+TOO_LONG_TO_TRAIN_ON = "x" * (MAX_LABEL_LENGTH + 1)
+
+
+def _write(samples: Samples, target: Target) -> None:
+    name, holds_text = "", False
+    with target.open("labels.csv") as table:
+        table.write("filename,words\n")
+        for name, sample in target.save_images(samples):
+            label = target.label(sample.words[0])
+            holds_text = holds_text or not NOT_TEXT_TO_PANDAS.fullmatch(label)
+            table.write(f"{name},{label}\n")
+        if name and not holds_text:
+            table.write(f"{name},{TOO_LONG_TO_TRAIN_ON}\n")
+            target.notes["tables of numbers end in a row that the trainer drops, so that 007 is not read as 7"] += 1
+
+
+EASYOCR = Format({"words": _write}, cannot_hold="scenes, scripts or masks", visual=True, reads_lines=True)

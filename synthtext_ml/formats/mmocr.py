@@ -1,0 +1,44 @@
+"""Writing MMOCR 1.x annotations."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from synthtext_ml.core.sample import EncodedSample, Word
+from synthtext_ml.formats.format import Format, Samples, Target
+from synthtext_ml.formats.images import outline, rounded
+from synthtext_ml.formats.json_stream import dump_list
+
+METAINFO = {
+    "scenes": {"dataset_type": "TextSpotDataset", "task_name": "textspotting", "category": [{"id": 0, "name": "text"}]},
+    "words": {"dataset_type": "TextRecogDataset", "task_name": "textrecog"},
+}
+
+
+def _write(samples: Samples, target: Target) -> None:
+    with target.open("annotations.json") as file:
+        file.write(f'{{"metainfo": {json.dumps(METAINFO[target.kind])}, "data_list": ')
+        dump_list((_item(name, sample, target) for name, sample in target.save_images(samples, "images")), file)
+        file.write("}\n")
+
+
+def _item(name: str, sample: EncodedSample, target: Target) -> dict[str, Any]:
+    instances = [
+        {"text": target.label(word)} | (_place(word) if target.kind == "scenes" else {}) for word in sample.words
+    ]
+    return {"img_path": f"images/{name}", "height": sample.height, "width": sample.width, "instances": instances}
+
+
+def _place(word: Word) -> dict[str, Any]:
+    points = outline(word)
+    box = np.concatenate([points.min(0), points.max(0)])
+    return {"polygon": rounded(points.ravel()), "bbox": rounded(box), "bbox_label": 0, "ignore": word.ignore}
+
+
+MMOCR = Format(
+    {"scenes": _write, "words": _write},
+    cannot_hold="scripts, character boxes or masks",
+    visual=True,
+    reads_lines=True,
+)
