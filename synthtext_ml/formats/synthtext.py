@@ -5,7 +5,7 @@ Words are parted by white space, and every other code point has a box. Boxes hav
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -15,7 +15,7 @@ from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.sample import EncodedSample, Word
 from synthtext_ml.formats.foreign import foreign_word
 from synthtext_ml.formats.format import Target
-from synthtext_ml.text.visual import visual_order, visual_positions
+from synthtext_ml.text.visual import line_direction, visual_order, visual_positions
 
 CANNOT_HOLD = "don't-care words, scripts, curved outlines or masks"
 
@@ -33,7 +33,8 @@ class Labels:
         txt, quads, boxes = [], [], []
         for word in sample.words:
             txt.append(label := target.label(word))
-            own = _character_boxes(word, visual_positions(word.text) if target.visual else range(len(label)))
+            positions = visual_positions(word.text, line_direction(word)) if target.visual else range(len(label))
+            own = _character_boxes(word, positions)
             for piece in re.finditer(r"\S+", label):
                 boxes.append(part := own[piece.start() : piece.end()])
                 quads.append(word.quad if piece[0] == label else _spanning(part, word.vertical))
@@ -48,27 +49,23 @@ class Labels:
             for array in (self.word_boxes, self.character_boxes)
         )
         pieces = [
-            (block, line, text)
-            for block, entry in enumerate(self._logical_entries())
+            (block, line, text, order)
+            for block, (entry, logical) in enumerate(zip(self.txt, self.logical or self.txt, strict=True))
             for line, row in enumerate(entry.split("\n"))
-            for text in row.split()
+            for text, order in _spellings(row.strip(), logical.strip() if self.logical else None)
         ]
         if len(pieces) != len(quads):
             raise InputError(f"{origin} has {len(pieces)} words but {len(quads)} word boxes. Mend or remove it.")
-        boxed = sum(len(text) for *_, text in pieces) == len(boxes)
+        boxed = sum(len(text) for *_, text, _ in pieces) == len(boxes)
         lines: dict[tuple[int, int], int] = {}
         words, first = [], 0
-        for (block, line, text), quad in zip(pieces, quads, strict=True):
+        for (block, line, text, order), quad in zip(pieces, quads, strict=True):
             words.append(word := foreign_word(text, quad.copy(), lines.setdefault((block, line), len(lines))))
             word.block, own = block, boxes[first : (first := first + len(text))]
             if boxed and word.text == text:
                 word.cluster_spans = np.arange(len(text), dtype=np.int32)[:, None] + np.array([0, 1], np.int32)
-                word.cluster_quads = own[np.argsort(visual_positions(text))] if self.logical else own.copy()
+                word.cluster_quads = own[order]
         return words
-
-    def _logical_entries(self) -> list[str]:
-        """The words of each entry in the order of their boxes, but each spelt in logical order."""
-        return [" ".join(_in_visual_order(entry.strip())) for entry in self.logical] or self.txt
 
 
 def scene_name(number: int, photo: str) -> str:
@@ -81,10 +78,15 @@ def photo_of(name: str) -> str:
     return match[1] if match else ""
 
 
-def _in_visual_order(text: str) -> list[str]:
-    positions, seen = visual_positions(text), visual_order(text)
-    spans = (sorted(positions[piece.start() : piece.end()]) for piece in re.finditer(r"\S+", seen))
-    return ["".join(text[position] for position in span) for span in spans]
+def _spellings(row: str, logical: str | None) -> Iterator[tuple[str, np.ndarray]]:
+    """Each word of a row in logical order, and the order in which its characters take their boxes."""
+    if logical is None or logical == row:
+        yield from ((text, np.arange(len(text))) for text in row.split())
+        return
+    positions = visual_positions(logical, right_to_left=visual_order(logical, True) == row)
+    for piece in re.finditer(r"\S+", row):
+        own = positions[piece.start() : piece.end()]
+        yield "".join(logical[position] for position in sorted(own)), np.argsort(own)
 
 
 def _character_boxes(word: Word, positions: Sequence[int]) -> np.ndarray:
