@@ -4,8 +4,11 @@ docs/exports.md says how to run these in an environment of their own.
 """
 
 import logging
+import sys
 from importlib import import_module
+from importlib.metadata import distribution
 from importlib.util import find_spec
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -33,12 +36,14 @@ def scenes(tmp_path_factory):
 @pytest.fixture
 def openocr(monkeypatch):
     """Builds one of OpenOCR's data sets. Its SimpleDataSet stands in for PaddleOCR's, from which it comes."""
-    monkeypatch.syspath_prepend(find_spec("openocr").submodule_search_locations[0])
+    monkeypatch.syspath_prepend(distribution("openocr-python").locate_file("openocr"))
+    # Its package of tools has the same name as ours.
+    monkeypatch.delitem(sys.modules, "tools", raising=False)
 
     def build(module, name, task, **dataset):
         loader = {"shuffle": False, "batch_size_per_card": 1}
         config = {"Global": {}, "Eval": {"dataset": dataset, "loader": loader}}
-        data = getattr(import_module(f"openocr.tools.data.{module}"), name)(config, "Eval", logging, task=task)
+        data = getattr(import_module(f"tools.data.{module}"), name)(config, "Eval", logging, task=task)
         return [data[index] for index in range(len(data))]
 
     return build
@@ -49,6 +54,9 @@ def mmocr(monkeypatch):
     # MMOCR refuses current releases of these by their numbers alone.
     monkeypatch.setattr(import_module("mmcv"), "__version__", "2.0.1")
     monkeypatch.setattr(import_module("mmdet"), "__version__", "3.1.0")
+    # Its loaders import mmcv's compiled operators, and an augmenter that predates NumPy 2, but use neither.
+    for unused in "mmcv._ext", "imgaug", "imgaug.augmenters":
+        monkeypatch.setitem(sys.modules, unused, MagicMock())
     return import_module("mmocr.datasets")
 
 
@@ -100,7 +108,7 @@ def test_paddleocr_style_loader(words, scenes, tmp_path, openocr):
         return openocr("simple_dataset", "SimpleDataSet", task, transforms=[{"DecodeImage": {}}, encoder], **paths)
 
     st.export(words, folder := tmp_path / "words", "paddleocr")
-    encoder = {"CTCLabelEncode": {"max_text_length": 25, "character_dict_path": folder / "dict.txt"}}
+    encoder = {"CTCLabelEncode": {"max_text_length": 25, "character_dict_path": str(folder / "dict.txt")}}
     alphabet = ["", *(folder / "dict.txt").read_text("utf-8").split("\n")]
     assert ["".join(alphabet[n] for n in item["label"]) for item in load(folder, "rec_gt.txt", "rec", encoder)] == SEEN
     st.export(scenes, folder := tmp_path / "scenes", "paddleocr")

@@ -14,11 +14,11 @@ from synthtext_ml.core.errors import InputError
 from synthtext_ml.learn.depth import train_depth
 from synthtext_ml.learn.depth_data import depth_frames
 from synthtext_ml.learn.depth_evaluation import score_surfaces
-from synthtext_ml.learn.depth_normals import measured_normals
 from synthtext_ml.learn.depth_views import random_view
 from synthtext_ml.metrics.depth import abs_rel, measured_plane
 from synthtext_ml.scene.camera import assumed_camera, degrees_between, pixel_rays, unit
 from synthtext_ml.scene.depth_net import Architecture, DepthNet
+from synthtext_ml.scene.depth_normals import measured_normals
 from synthtext_ml.scene.model_file import model_file
 from synthtext_ml.scene.prediction import Prediction
 from synthtext_ml.scene.predictor import Predictor, choose_device

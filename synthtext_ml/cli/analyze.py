@@ -7,12 +7,16 @@ from typing import Annotated
 
 import typer
 
+from synthtext_ml.cli.options import DepthModel, Scheduler
+
 
 def analyze(
     photos: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
     draw: Annotated[Path | None, typer.Option(help="A new folder for pictures of regions, depth and planes.")] = None,
     device: Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
     workers: Annotated[int | None, typer.Option(min=1, help="Processes; by default one for each core.")] = None,
+    depth_model: DepthModel = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find the flat surfaces in photos, and keep them in the cache for later runs."""
     from synthtext_ml.cli.progress import progress_bar
@@ -23,7 +27,7 @@ def analyze(
 
     if draw:
         claim_folder(draw)
-    cache = PhotoCache(device=device)
+    cache = PhotoCache(depth_model, device, scheduler)
     with progress_bar() as progress:
         records = cache.fill(photos, workers, progress)
         readable = {path: record for path, record in records.items() if not record.fault}

@@ -9,7 +9,7 @@ import typer
 
 import synthtext_ml as st
 from synthtext_ml.cli import datasets
-from synthtext_ml.cli.options import Workers, takes_recipe
+from synthtext_ml.cli.options import Scheduler, Workers, takes_recipe
 from synthtext_ml.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ NOTES_SHOWN = 10
 Out = Annotated[Path, typer.Argument(help="A new or empty folder, or one that this command has begun.")]
 Count = Annotated[int | None, typer.Option("-n", "--count", min=1, help="How many to make.")]
 Device = Annotated[str, typer.Option(help="Where new photos are analysed: auto, cpu, cuda or cuda:N.")]
-Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler, whose workers do the work.")]
 Part = Annotated[str | None, typer.Option(help="K/N: make only the Kth of N shares, as one task of a job array.")]
 Format = Annotated[str | None, typer.Option(help=f"Write a trainer's format instead of ours: {datasets.FORMAT_NAMES}.")]
 
@@ -42,7 +41,7 @@ def scenes(
     _make("scenes", recipe, out, count, workers, scheduler, part, format, device)
 
 
-@takes_recipe("size")
+@takes_recipe("size", "depth_model")
 def words(
     recipe: "st.Recipe",
     out: Out,
@@ -94,7 +93,7 @@ def _make(
     folder = _shards_before_export(kind, out, format, part) if format else out
     check_request(recipe, folder, count, part)
     with progress_bar() as progress:
-        source = _open_source(kind, recipe, workers, device, progress)
+        source = _open_source(kind, recipe, workers, device, progress, scheduler)
         data = st.generate(source, folder, count, workers=workers, scheduler=scheduler, part=part, progress=progress)
     if data is None:
         print(f"Part {part} is in {out}. The last part to end will complete the data set.")
@@ -123,10 +122,12 @@ def _shards_before_export(kind: "Kind", out: Path, format: str, part: str | None
     return out / ".shards.partial"
 
 
-def _open_source(kind: str, recipe: "st.Recipe", workers: int | None, device: str, progress: "Progress") -> "Source":
+def _open_source(
+    kind: str, recipe: "st.Recipe", workers: int | None, device: str, progress: "Progress", scheduler: str | None = None
+) -> "Source":
     source: Source
     if kind == "scenes":
-        source = st.Scenes(recipe, device=device, workers=workers, progress=progress)
+        source = st.Scenes(recipe, device=device, workers=workers, scheduler=scheduler, progress=progress)
     else:
         source = st.Words(recipe, workers=workers, progress=progress)
     for note in source.notes[:NOTES_SHOWN]:

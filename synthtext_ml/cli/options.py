@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 
 Workers = Annotated[int | None, typer.Option(min=1, help="Processes; by default one for each core.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler, whose workers do the work.")]
+DepthModel = Annotated[
+    str | None,
+    typer.Option(help="A Hugging Face id or folder, or a run of `train depth`."),
+]
 Fonts = Annotated[list[Path] | None, typer.Option(help="A font file or folder, in place of the bundled fonts.")]
 
 TEXT_VALUED = ("text.alphabet", "text.pattern_kinds", "fonts", "corpus", "backgrounds")
@@ -29,8 +34,10 @@ def build_recipe(
         list[Path] | None, typer.Option(help="A text file or folder, in place of the bundled text.")
     ] = None,
     backgrounds: Annotated[
-        list[Path] | None, typer.Option(help="A folder of photos, in place of the bundled ones.")
+        list[Path] | None,
+        typer.Option(help="A folder of photos, or SynthText's dset.h5, in place of the bundled ones."),
     ] = None,
+    depth_model: DepthModel = None,
     seed: Annotated[int | None, typer.Option(help="Another seed gives other samples. [default: 0]")] = None,
     preset: Annotated[str | None, typer.Option(help="realistic (the default), e2e-mlt or clean.")] = None,
     recipe: Annotated[Path | None, typer.Option(help="A TOML file of settings. Options override it.")] = None,
@@ -46,6 +53,7 @@ def build_recipe(
         "fonts": fonts or None,
         "corpus": corpus or None,
         "backgrounds": backgrounds or None,
+        "depth_model": depth_model,
         "seed": seed,
         "preset": preset,
         "scenes.size": size,

@@ -37,6 +37,12 @@ UserPath = Annotated[Path, BeforeValidator(lambda path: Path(path).expanduser() 
 Paths = Annotated[tuple[UserPath, ...], BeforeValidator(settings.as_list)]
 
 
+def _folder_or_id(name: object) -> object:
+    if isinstance(name, Path) or (isinstance(name, str) and Path(name).expanduser().exists()):
+        return str(Path(name).expanduser().absolute())
+    return name
+
+
 class Recipe(settings.Section):
     """Settings over a preset. A bad one raises InputError.
 
@@ -52,6 +58,7 @@ class Recipe(settings.Section):
     corpus: Paths = ()
     backgrounds: Paths = ()
     language_folders: dict[str, UserPath] = Field(default_factory=dict)
+    depth_model: Annotated[str | None, BeforeValidator(_folder_or_id)] = None
     text: settings.TextSettings = settings.TextSettings()
     layout: settings.LayoutSettings = settings.LayoutSettings()
     style: settings.StyleSettings = settings.StyleSettings()
@@ -90,6 +97,8 @@ class Recipe(settings.Section):
                 given[name] = {tag: path.parent / folder for tag, folder in paths.items()}
             else:
                 given[name] = [path.parent / item for item in paths]
+        if "depth_model" in given and (beside := path.parent / given["depth_model"]).exists():
+            given["depth_model"] = beside
         if overrides and "languages" in overrides:
             given.pop("languages", None)
         return cls(**merge(given, overrides or {}))

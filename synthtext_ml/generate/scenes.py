@@ -34,7 +34,7 @@ MAIN_LANGUAGE = 0.7
 
 
 class Scenes(Source):
-    """Scenes, by index. `device` is where photos that are not yet cached are analysed.
+    """Scenes, by index. Photos that are not yet cached are analysed on `device`, here or by a Dask `scheduler`.
 
     >>> scenes = Scenes(Recipe(languages=["ar", "bn"], seed=7))
     >>> scenes[41].draw().save("peek.png")
@@ -50,9 +50,10 @@ class Scenes(Source):
         *,
         device: str = "auto",
         workers: int | None = None,
+        scheduler: str | None = None,
         progress: Progress = silent,
     ) -> None:
-        self._device = device
+        self._device, self._scheduler = device, scheduler
         super().__init__(recipe, workers=workers, progress=progress)
 
     def _open_photos(
@@ -62,7 +63,15 @@ class Scenes(Source):
             return [], []
         from synthtext_ml.scene.photos import PhotoSet  # h5py is slow to import, and crops never need it
 
-        self._photos = photos = PhotoSet(sources, device=self._device, workers=workers, progress=progress)
+        self._photos = photos = PhotoSet(
+            sources,
+            model=self.recipe.depth_model,
+            device=self._device,
+            workers=workers,
+            scheduler=self._scheduler,
+            progress=progress,
+        )
+        self._digests["depth model"] = [photos.analysis]
         # In order of content, so that renaming or moving photos changes nothing.
         self._order = sorted(range(len(photos)), key=photos.digests.__getitem__)
         self._weights = np.square(photos.usable[self._order].clip(max=ROOMY)).cumsum().tolist()

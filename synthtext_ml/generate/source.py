@@ -52,7 +52,8 @@ class Source(Loadable, ABC):
         self.text = TextSource(recipe, self.kind == "scenes", workers, progress)
         self.listing = Listing(self.text.writers, self.kind == "scenes") if recipe.text.each_once else None
         self.balance = Balance(self.text.writers, recipe.text.balance) if recipe.text.balance else None
-        self._photo_digests, skipped = self._open_photos(
+        self._digests = self.text.digests
+        self._digests["photos"], skipped = self._open_photos(
             recipe.backgrounds or [bundled("backgrounds")], workers, progress
         )
         self.notes = self.text.notes + [f"Skipped the photo {path}: {reason}." for path, reason in skipped]
@@ -64,9 +65,10 @@ class Source(Loadable, ABC):
 
     @cached_property
     def assets(self) -> dict[str, str]:
-        """A hash of the content of the fonts, of the corpora and of the photos."""
-        digests = self.text.digests | {"photos": self._photo_digests}
-        return {name: hashlib.sha256(json.dumps(items).encode()).hexdigest()[:32] for name, items in digests.items()}
+        """A hash of the content of each kind of asset."""
+        return {
+            name: hashlib.sha256(json.dumps(items).encode()).hexdigest()[:32] for name, items in self._digests.items()
+        }
 
     @cached_property
     def manifest(self) -> Manifest:

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from synthtext_ml.learn.depth_data import DepthFrame, LabelledPhoto
-from synthtext_ml.learn.depth_normals import measured_normals
 from synthtext_ml.learn.sky_gaps import with_sky_gap
 from synthtext_ml.scene.backbone import PATCH
 from synthtext_ml.scene.camera import assumed_camera, between_centres, degrees_between, unit
 from synthtext_ml.scene.depth_net import UPSCALE
+from synthtext_ml.scene.depth_normals import measured_normals
 from synthtext_ml.scene.files import read_photo
 from synthtext_ml.scene.gravity import up_from_normals
 

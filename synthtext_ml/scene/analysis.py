@@ -1,11 +1,15 @@
 """From a photo and the net's prediction to the surfaces on which text may go."""
 
+from collections.abc import Iterable
+
+import cv2
 import numpy as np
 
 from synthtext_ml.scene.axes import FRONTAL, Aligner, Axes
 from synthtext_ml.scene.camera import assumed_camera, degrees_between, pixel_rays
+from synthtext_ml.scene.depth_normals import measured_normals
 from synthtext_ml.scene.edges import edge_strength
-from synthtext_ml.scene.files import resized
+from synthtext_ml.scene.files import fitted, resized
 from synthtext_ml.scene.findings import Findings
 from synthtext_ml.scene.frontal import frontal_surface
 from synthtext_ml.scene.gravity import find_gravity
@@ -14,6 +18,7 @@ from synthtext_ml.scene.plain import is_plain
 from synthtext_ml.scene.planes import fit_plane
 from synthtext_ml.scene.prediction import Prediction
 from synthtext_ml.scene.segment import segment
+from synthtext_ml.scene.synthtext_photos import GivenMaps
 from synthtext_ml.scene.usable import MIN_AREA, roomy, usable_regions
 
 MAP_SIZE = 320
@@ -29,26 +34,42 @@ MAX_SURFACES = 16
 def analyse(photo: np.ndarray, prediction: Prediction) -> Findings:
     image = resized(photo, MAP_SIZE)
     height, width = image.shape[:2]
-    camera = assumed_camera(width, height)
     if is_plain(image):
         whole = np.ones((height, width), np.float32)
-        backdrop = frontal_surface(whole > 0, FRONTAL, camera)
+        backdrop = frontal_surface(whole > 0, FRONTAL, assumed_camera(width, height))
         return Findings(np.zeros((height, width), int), whole, [backdrop] if backdrop else [])
 
-    rng = np.random.default_rng(0)
     prediction = prediction.resized(width, height)
+    edges = edge_strength(image, prediction.variety)
+    regions = segment(edges)
+    return _findings(photo, prediction, regions, usable_regions(image, regions, edges, prediction.surface))
+
+
+def analyse_given(photo: np.ndarray, maps: GivenMaps) -> Findings:
+    """From depth and regions that came with the photo. No net is asked, and every listed region may hold text."""
+    size = fitted(photo.shape[1], photo.shape[0], MAP_SIZE)
+    depth, regions = (cv2.resize(values, size, interpolation=cv2.INTER_NEAREST_EXACT) for values in maps)
+    normals, trust = measured_normals(depth, assumed_camera(*size))
+    usable = (regions > 0) & (trust > 0)
+    prediction = Prediction(normals, depth, usable.astype(np.float32), np.zeros_like(depth))
+    large = np.flatnonzero(np.bincount(regions[usable]) >= MIN_AREA)
+    return _findings(photo, prediction, regions, (roomy(usable & (regions == region)) & usable for region in large))
+
+
+def _findings(photo: np.ndarray, prediction: Prediction, regions: np.ndarray, masks: Iterable[np.ndarray]) -> Findings:
+    height, width = regions.shape
+    camera = assumed_camera(width, height)
+    rng = np.random.default_rng(0)
     lines = find_lines(resized(photo, LINE_SIZE), prediction.surface)
     normals = prediction.normals[::4, ::4][prediction.surface[::4, ::4] > 0.5]
     aligner = Aligner(find_gravity(normals, lines, rng), lines)
-    edges = edge_strength(image, prediction.variety)
-    regions = segment(edges)
     rays = pixel_rays(width, height, camera)
-    fitted = (
+    fits = (
         frontal_surface(part, axes, camera)
-        for mask in usable_regions(image, regions, edges, prediction.surface)
+        for mask in masks
         for axes, part in _planar_parts(mask, rays, prediction, aligner, rng)
     )
-    surfaces = [surface for surface in fitted if surface and surface.area >= MIN_AREA]
+    surfaces = [surface for surface in fits if surface and surface.area >= MIN_AREA]
     depth = np.where(prediction.surface > TRUSTED_DEPTH, prediction.depth, np.inf)
     return Findings(regions, depth, sorted(surfaces, key=lambda surface: -surface.area)[:MAX_SURFACES])
 

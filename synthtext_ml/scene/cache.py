@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
-from synthtext_ml.core.paths import atomic_path, cache_folder, file_key
+from synthtext_ml.core.paths import atomic_path, cache_folder, file_key, file_sha256
 from synthtext_ml.scene.entry import DamagedEntry, usable_share
-from synthtext_ml.scene.files import find_photos
-from synthtext_ml.scene.launch import run_analyser
-from synthtext_ml.scene.model_file import model_file
+from synthtext_ml.scene.files import UnreadablePhoto, find_photos, reading_photo
+from synthtext_ml.scene.launch import run_analyser, run_on_cluster
+from synthtext_ml.scene.model_choice import find_model, model_digest
+from synthtext_ml.scene.synthtext_photos import archived_image, files_behind, given_maps, is_archived
 
 ANALYSIS_VERSION = 1
 """Raise it whenever analysis would find something else, or entries change their layout."""
@@ -27,10 +28,11 @@ class Record(NamedTuple):
 
 
 class PhotoCache:
-    def __init__(self, model: Path | None = None, device: str = "auto") -> None:
-        self.model = model_file(model).absolute()
+    def __init__(self, model: str | Path | None = None, device: str = "auto", scheduler: str | None = None) -> None:
+        self.model = find_model(model)
         self.device = device
-        self.folder = cache_folder("photos").absolute() / f"v{ANALYSIS_VERSION}-{_digest(self.model)[:16]}"
+        self.scheduler = scheduler
+        self.folder = cache_folder("photos").absolute() / f"v{ANALYSIS_VERSION}-{model_digest(self.model)[:16]}"
         self.folder.mkdir(exist_ok=True)
 
     def entry(self, digest: str) -> Path:
@@ -41,7 +43,7 @@ class PhotoCache:
         photos = find_photos(sources)
         places = json.dumps([str(Path(source).absolute()) for source in sources])
         index = self.folder / f"index-{hashlib.sha256(places.encode()).hexdigest()[:16]}.json"
-        stamps = {photo: _stamp(photo) for photo in photos}
+        stamps = {photo: "".join(map(_stamp, files_behind(photo))) for photo in photos}
         records = self._remembered(index, stamps)
         if unknown := [photo for photo in photos if photo not in records]:
             records |= self._examine(unknown, workers, progress)
@@ -80,20 +82,26 @@ class PhotoCache:
                 by_content[digest] = Record(digest, usable_share(self.entry(digest)))
             except DamagedEntry:
                 missing[digest] = photo
-            except OSError as error:
-                records[photo] = Record("", fault=error.strerror or str(error))
+            except UnreadablePhoto as error:
+                records[photo] = Record("", fault=error.reason)
             progress("Checking photos", done, len(photos))
         jobs = [(photo, self.entry(digest)) for digest, photo in missing.items()]
-        faults = run_analyser(jobs, self.model, self.device, workers)
+        if self.scheduler:
+            faults = run_on_cluster(jobs, self.model, self.device, self.scheduler, progress)
+        else:
+            faults = run_analyser(jobs, self.model, self.device, workers)
         for done, (digest, fault) in enumerate(zip(missing, faults, strict=True), 1):
             by_content[digest] = Record(digest, 0.0 if fault else usable_share(self.entry(digest)), fault)
             progress("Analysing photos", done, len(jobs))
         return records | {photo: by_content[digest] for photo, digest in digests.items()}
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _digest(photo: Path) -> str:
+    """Of the photo's content, and of the depth and regions that came with it."""
+    with reading_photo(photo):
+        own = hashlib.sha256(archived_image(photo).data).hexdigest() if is_archived(photo) else file_sha256(photo)
+        maps = given_maps(photo)
+    return hashlib.sha256(own.encode() + b"".join(values.tobytes() for values in maps)).hexdigest() if maps else own
 
 
 def _stamp(path: Path) -> str:

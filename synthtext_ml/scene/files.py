@@ -1,7 +1,8 @@
 """Finding and decoding photos."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -10,6 +11,13 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.paths import find_files
+from synthtext_ml.scene.synthtext_photos import (
+    ARCHIVE_NAME,
+    ARCHIVE_SUFFIXES,
+    archived_image,
+    archived_photos,
+    is_archived,
+)
 
 SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".gif", ".ppm", ".pgm")
 MAX_PIXELS = 120_000_000
@@ -27,33 +35,41 @@ class UnreadablePhoto(InputError):
 
 def find_photos(sources: Sequence[Path]) -> list[Path]:
     """The photos that are, or lie below, the sources, each once and in a stable order."""
-    found = dict.fromkeys(path for source in sources for path in find_files(Path(source).absolute(), SUFFIXES))
+    suffixes = (*SUFFIXES, ARCHIVE_NAME)
+    files = (file for source in sources for file in find_files(Path(source).absolute(), suffixes))
+    found = dict.fromkeys(photo for file in files for photo in _photos_in(file))
     if not found:
         places = ", ".join(map(str, sources)) or "an empty list of folders"
         raise InputError(f"No photos in {places}. Give a folder that holds {', '.join(SUFFIXES)} files.")
     return list(found)
 
 
-def read_photo(path: Path, size: int, *, enlarge: bool = True) -> np.ndarray:
-    """An upright RGB uint8 image whose longer side is `size`; with `enlarge` off, at most `size`."""
+@contextmanager
+def reading_photo(path: Path) -> Iterator[None]:
+    """Turns each way in which a photo can fail to be read into UnreadablePhoto."""
     try:
         # Pillow warns of odd metadata and of large images, for which MAX_PIXELS stands in.
-        # Given a path instead of a stream, it maps a turned TIFF into memory at the wrong width.
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as stream, Image.open(stream) as file:
-            if file.width * file.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            if not enlarge:
-                size = min(size, max(file.size))
-            target = fitted(file.width, file.height, size)
-            file.draft("RGB", target)
-            image = _as_rgb(ImageOps.exif_transpose(file))
-            turned = image.size != file.size
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except Image.DecompressionBombError:
         raise UnreadablePhoto(path, f"it has over {MAX_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
         raise UnreadablePhoto(path, "it is not an image in a known format") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise UnreadablePhoto(path, getattr(error, "strerror", None) or str(error)) from None
+
+
+def read_photo(path: Path, size: int, *, enlarge: bool = True) -> np.ndarray:
+    """An upright RGB uint8 image whose longer side is `size`; with `enlarge` off, at most `size`."""
+    with reading_photo(path), _opened(path) as file:
+        if file.width * file.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        if not enlarge:
+            size = min(size, max(file.size))
+        target = fitted(file.width, file.height, size)
+        file.draft("RGB", target)
+        image = _as_rgb(ImageOps.exif_transpose(file))
+        turned = image.size != file.size
     return np.array(image.resize(target[::-1] if turned else target, Image.Resampling.BICUBIC, reducing_gap=3.0))
 
 
@@ -68,6 +84,23 @@ def resized(image: np.ndarray, size: int) -> np.ndarray:
     shrinking = size < max(image.shape[:2])
     target = fitted(image.shape[1], image.shape[0], size)
     return cv2.resize(image, target, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+
+
+def _photos_in(file: Path) -> list[Path]:
+    try:
+        return archived_photos(file) if file.suffix.lower() in ARCHIVE_SUFFIXES else [file]
+    except OSError as error:
+        raise InputError(f"Cannot take photos from {file}: {error}. Give SynthText's dset.h5, or a folder.") from None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    if is_archived(path):
+        yield Image.fromarray(archived_image(path))
+        return
+    # Given a path instead of a stream, Pillow maps a turned TIFF into memory at the wrong width.
+    with path.open("rb") as stream, Image.open(stream) as file:
+        yield file
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

@@ -1,7 +1,7 @@
-"""Running the analyser as its own program.
+"""Running the analyser as its own program, or on a cluster.
 
-That keeps torch out of the generating process, and is safe where multiprocessing is not: in a script with no main
-guard, in a DataLoader's worker, and after the caller has started CUDA.
+Its own program keeps torch out of the generating process, and is safe where multiprocessing is not: in a script with
+no main guard, in a DataLoader's worker, and after the caller has started CUDA.
 """
 
 import json
@@ -10,10 +10,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
+from synthtext_ml.core.cluster import cluster_map
 from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.parallel import WORKERS_DIE, Job, Progress
+from synthtext_ml.scene.synthtext_photos import files_behind
 
+CUDA_BATCH = 16
 SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -37,6 +43,33 @@ def run_analyser(jobs: Sequence[tuple[Path, Path]], model: Path, device: str, wo
                 if "error" in answer:
                     raise InputError(answer["error"])
                 yield answer["fault"]
+        if analyser.returncode < 0:
+            raise InputError(WORKERS_DIE)
         if analyser.returncode:
             log.seek(0)
             raise RuntimeError(f"Photo analysis ended with status {analyser.returncode}.\n{log.read()}")
+
+
+def run_on_cluster(
+    jobs: Sequence[tuple[Path, Path]], model: Path, device: str, scheduler: str, progress: Progress
+) -> Iterator[str]:
+    """As `run_analyser`, on a Dask scheduler's workers. Each chooses its own device."""
+    if jobs:
+        analyse = partial(_analyse_on_worker, model, device)
+        yield from chain.from_iterable(cluster_map(analyse, in_batches(jobs, CUDA_BATCH), scheduler, progress))
+
+
+def in_batches(jobs: Sequence[Job], size: int) -> list[Sequence[Job]]:
+    return [jobs[start : start + size] for start in range(0, len(jobs), size)]
+
+
+def _analyse_on_worker(model: Path, device: str, jobs: Sequence[tuple[Path, Path]]) -> list[str]:
+    from synthtext_ml.scene.analyser import analyse_batch
+    from synthtext_ml.scene.predictor import choose_device
+
+    for path in (model, *(files_behind(photo)[0] for photo, _ in jobs)):
+        if not path.exists():
+            raise InputError(f"A worker cannot see {path}. Keep it on storage that every machine shares.")
+    # As in a local run, the CPU takes one photo at a time: a batch's sums may be taken in another order.
+    batches = in_batches(jobs, 1 if choose_device(device).type == "cpu" else CUDA_BATCH)
+    return [fault for batch in batches for fault in analyse_batch(model, device, batch)]

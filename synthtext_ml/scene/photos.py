@@ -23,9 +23,18 @@ class PhotoSet:
     """
 
     def __init__(
-        self, sources: Sequence[Path], *, device: str = "auto", workers: int | None = None, progress: Progress = silent
+        self,
+        sources: Sequence[Path],
+        *,
+        model: str | None = None,
+        device: str = "auto",
+        workers: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress = silent,
     ) -> None:
-        self._cache = PhotoCache(device=device)
+        self._cache = PhotoCache(model, device, scheduler)
+        self.analysis = self._cache.folder.name
+        """Changes with the depth model, and with the way that surfaces are found."""
         records = self._cache.fill(sources, workers, progress)
         require_surfaces(records)
         self.skipped = [(path, record.fault) for path, record in records.items() if record.fault]

@@ -59,7 +59,7 @@ class Manifest(BaseModel):
     @property
     def identity(self) -> dict[str, Any]:
         """All that the samples depend on. Assets count by their content, wherever they lie."""
-        settings = {name: value for name, value in self.recipe.items() if name not in PATH_SETTINGS}
+        settings = {name: value for name, value in self.recipe.items() if name not in (*PATH_SETTINGS, "depth_model")}
         settings["languages"] = sorted(settings["languages"].items())
         return flatten({"kind": self.kind, "release": self.generator, "content": self.assets, **settings})
 
