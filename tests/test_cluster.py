@@ -29,7 +29,10 @@ ON_THIS_MACHINE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    """The scheduler's address, and the workers. They have threads, and another folder and cache than the client."""
+    """The scheduler's address, and the processes. They have threads, and another folder and cache than the client.
+
+    The last tests that use it kill a worker, and then the scheduler.
+    """
     folder = tmp_path_factory.mktemp("dask")
     file = folder / "scheduler.json"
     environment = os.environ | {"SYNTHTEXT_ML_CACHE": str(folder / "unused"), "DASK_TEMPORARY_DIRECTORY": str(folder)}
@@ -41,13 +44,13 @@ def cluster(tmp_path_factory):
                 started(*DASK, *arguments, *ON_THIS_MACHINE, "--scheduler-file", file, **options)
             )
 
-        start("scheduler", "--port", 0)
+        scheduler = start("scheduler", "--port", 0)
         workers = [start("worker", "--nthreads", 2, "--no-nanny") for _ in range(2)]
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         address = json.loads(file.read_text())["address"]
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
-        yield address, workers
+        yield address, [scheduler, *workers]
 
 
 @pytest.fixture(scope="module")
@@ -100,16 +103,27 @@ def test_a_workers_input_error_reaches_the_user(cluster, tmp_path):
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(cluster, tmp_path):
-    address, workers = cluster
+    address, (_, worker, _) = cluster
     shutil.copy(HEBREW["corpus"], tmp_path)
     st.generate(hebrew_words(corpus=tmp_path / "he.txt"), tmp_path / "local", 3000)
     options = "--preset", "clean", "--fonts", HEBREW["fonts"], "--corpus", "he.txt", "--scheduler", address
     with started(*COMMAND, "words", "out", "-n", 3000, *options, cwd=tmp_path) as process:
-        victim = psutil.Process(workers[0].pid)
+        victim = psutil.Process(worker.pid)
         wait_for(lambda: in_mid_run(tmp_path / "out") and any(".train-" in file.path for file in victim.open_files()))
         os.killpg(victim.pid, signal.SIGKILL)
         assert process.wait() == 0
     assert contents(tmp_path / "out") == contents(tmp_path / "local")
+
+
+def test_a_lost_scheduler_is_explained(cluster, tmp_path):
+    address, (scheduler, *_) = cluster
+
+    def kill_after_a_shard(stage, done, total):
+        if done:
+            scheduler.kill()
+
+    with pytest.raises(st.InputError, match="has gone"):
+        st.generate(hebrew_words(), tmp_path, 10**6, scheduler=address, progress=kill_after_a_shard)
 
 
 def test_an_address_with_no_scheduler_is_explained(tmp_path, monkeypatch):

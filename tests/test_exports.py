@@ -3,7 +3,9 @@
 import csv
 import json
 import re
+import resource
 from copy import copy
+from functools import partial
 
 import cv2
 import datasets
@@ -322,6 +324,15 @@ def test_an_export_spares_the_users_files_and_another_export(words, out):
     with pytest.raises(st.InputError, match="already holds files"):
         st.export(words, out, "lmdb")
     assert contents(out) == before
+
+
+@pytest.mark.parametrize("format", ["lmdb", "synthtext-h5"])
+def test_a_full_disk_leaves_no_half_export(scenes, tmp_path, out, format):
+    st.export(scenes, tmp_path / "data", "synthtext-mat")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50_000, 50_000))
+    result = run("export", tmp_path / "data", out, "--format", format, preexec_fn=limit)
+    assert result.returncode == 1 and "Free some space" in result.stderr and "Traceback" not in result.stderr
+    assert not list(out.iterdir())
 
 
 def test_scenes_are_written_in_a_format_in_one_step(out):

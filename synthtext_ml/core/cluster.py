@@ -5,6 +5,7 @@ import pickle
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -29,6 +30,8 @@ def cluster_map(
     """Results in the jobs' order, from the workers of the scheduler at an address. They use this process's cache."""
     with _connect(scheduler) as client:
         from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
 
         if not client.nthreads():
             progress("Waiting for the first worker", 0, 0)
@@ -40,6 +43,8 @@ def cluster_map(
             yield from in_order(submit, jobs, lambda: headcount(time.monotonic() // HEADCOUNT_SECONDS))
         except KilledWorker:
             raise InputError(WORKERS_DIE) from None
+        except (CancelledError, ClosedClientError, CommClosedError):
+            raise InputError(f"The scheduler at {scheduler} has gone. Start one, and give the command again.") from None
 
 
 def _connect(scheduler: str) -> "Client":

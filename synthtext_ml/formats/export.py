@@ -15,7 +15,7 @@ from synthtext_ml.formats.request import Request
 from synthtext_ml.formats.splits import Splitter
 from synthtext_ml.formats.staging import staged
 
-BREAKS = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
+BREAKS = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ def _splits(data: Data, shares: Mapping[str, float], progress: Progress) -> dict
                 progress(stage, done, total)
 
     def chosen(name: str) -> Iterator[EncodedSample]:
-        return (sample for sample in read(f"Exporting {name}") if split_of(sample.index, sample.photo) == name)
+        numbered = enumerate(read(f"Exporting {name}"))
+        return (sample for position, sample in numbered if split_of(position, sample.photo) == name)
 
     if not shares:
         return {"": read("Exporting")}
@@ -101,10 +102,9 @@ def _fitted(samples: Samples, format: Format, target: Target) -> Iterator[Encode
     """The samples, without what the format cannot say."""
     crops = target.kind == "words"
     for sample in samples:
-        for word in sample.words:
-            if BREAKS.search(word.text):
-                word.text = BREAKS.sub(" ", word.text).strip()
-                target.notes["labels had tabs or line breaks, which became spaces"] += 1
+        if any(BREAKS.search(word.text) for word in sample.words):
+            sample.words = [replace(word, text=BREAKS.sub(" ", word.text)) for word in sample.words]
+            target.notes["samples had tabs or line breaks in their labels, which became spaces"] += 1
         if crops or not format.has_dont_care:
             kept = [word for word in sample.words if not word.ignore]
             if dropped := len(sample.words) - len(kept):

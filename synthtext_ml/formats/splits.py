@@ -36,7 +36,7 @@ def parse_shares(split: str | Mapping[str, float]) -> dict[str, float]:
 
 
 class Splitter:
-    """Gives a photo's scenes all to one split. Samples with no photo are dealt out by their index."""
+    """Gives a photo's scenes all to one split. Samples with no photo are dealt out by their position."""
 
     def __init__(self, shares: Mapping[str, float], photos: Iterable[str]) -> None:
         self._names = list(shares)
@@ -56,5 +56,5 @@ class Splitter:
             self._of_photo[photo] = name
             held[name] += scenes[photo]
 
-    def __call__(self, index: int, photo: str) -> str:
-        return self._of_photo[photo] if photo else self._names[bisect(self._bounds, index * GOLDEN % 1)]
+    def __call__(self, position: int, photo: str) -> str:
+        return self._of_photo.get(photo) or self._names[bisect(self._bounds, position * GOLDEN % 1)]

@@ -17,6 +17,14 @@ FILE = "SynthText.h5"
 
 
 def _write(samples: Samples, target: Target) -> None:
+    try:
+        _fill(samples, target)
+    except RuntimeError as error:
+        # This is how h5py fails to close a file on a full disk.
+        raise InputError(f"Cannot write {FILE} ({error}). Free some space, and export again.") from None
+
+
+def _fill(samples: Samples, target: Target) -> None:
     # Before version 1.8 of the layout, an attribute could not pass 64 KB.
     with h5py.File(target.folder / FILE, "w", libver="v108", locking=False) as file:
         scenes = file.create_group("data", track_order=True)
