@@ -33,6 +33,11 @@ def test_scenes_are_shuffled_and_batched_with_no_other_argument(method):
     assert [sample.index for sample in batch] != [0, 1, 2]
 
 
+def test_a_stored_data_set_is_batched_too(tmp_path):
+    data = st.generate(hebrew_words(), tmp_path, 5)
+    assert seen(sample for batch in DataLoader(data, batch_size=2) for sample in batch) == seen(data)
+
+
 def test_a_source_keeps_nothing_of_the_samples_that_it_has_made():
     batches = iter(DataLoader(hebrew_words(), batch_size=1500))
     blocks = []

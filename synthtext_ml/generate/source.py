@@ -15,7 +15,7 @@ import cv2
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import InputError, Rejected, SampleError
-from synthtext_ml.core.loading import Loadable
+from synthtext_ml.core.loading import as_batch
 from synthtext_ml.core.lockstep import Staged, in_lockstep
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import bundled
@@ -31,7 +31,7 @@ EPOCH = 10**6
 """A source's length. A loader that shuffles holds every index in memory."""
 
 
-class Source(Loadable, ABC):
+class Source(ABC):
     """An endless series of samples, in which each depends only on the recipe, the assets and its index.
 
     Making one checks the assets and fills the caches, with `workers` processes (None: all cores).
@@ -99,6 +99,9 @@ class Source(Loadable, ABC):
 
     def __getitem__(self, index: int) -> Sample:
         return self.make(operator.index(index), Counter())
+
+    def __getitems__(self, indices: Sequence[int]) -> list[Sample]:
+        return as_batch(self.make_many(list(map(operator.index, indices)), Counter()))
 
     def __iter__(self) -> Iterator[Sample]:
         return self.make_many(range(len(self)), Counter())

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.core.loading import Loadable
+from synthtext_ml.core.loading import as_batch
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import file_sha256
 from synthtext_ml.core.sample import EncodedSample, Sample
@@ -23,7 +23,7 @@ ALPHABET_FILE = "alphabet.txt"
 GROUPS_READ = 8
 
 
-class Dataset(Loadable):
+class Dataset:
     """A folder that `generate` wrote, as a sequence of samples.
 
     >>> data = Dataset("out")
@@ -54,6 +54,9 @@ class Dataset(Loadable):
             with _open(path, metadata) as file:
                 (sample,) = from_table(file.read_row_group(group, use_threads=False).slice(row, 1))
         return sample.decode()
+
+    def __getitems__(self, indices: Sequence[int]) -> list[Sample]:
+        return as_batch(map(self.__getitem__, indices))
 
     def __iter__(self) -> Iterator[Sample]:
         return (sample.decode() for sample in self.encoded())
