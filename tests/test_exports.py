@@ -270,7 +270,7 @@ def test_a_word_that_its_line_reorders_is_exported_as_it_is_seen(tmp_path, out):
 def test_crops_cut_from_scenes_are_straight_and_traceable(tmp_path, out, layout):
     (tmp_path / "list.txt").write_text("LLLLLLLLLLLL\nLLLLLLLLLLLLLL\n")
     assets = HEBREW | {"corpus": tmp_path / "list.txt"}
-    recipe = st.Recipe(**assets, layout=layout, scenes={"text_height": (24, 30), "lines": 1, "words": (2, 4)})
+    recipe = st.Recipe(**assets, layout=layout, scenes={"text_height": (24, 120), "lines": 1, "words": (2, 4)})
     scenes = st.generate(st.Scenes(recipe), tmp_path / "scenes", 4)
     st.export(scenes, out, "icdar-mlt", crops=True)
     sources = pd.read_csv(out / "sources.tsv", sep="\t")
@@ -324,6 +324,16 @@ def test_an_export_spares_the_users_files_and_another_export(words, out):
     with pytest.raises(st.InputError, match="already holds files"):
         st.export(words, out, "lmdb")
     assert contents(out) == before
+
+
+def test_a_file_that_appears_meanwhile_is_spared_and_the_export_is_completed_later(words, out, tmp_path):
+    with pytest.raises(st.InputError, match="in the way"):
+        st.export(words, out, "icdar-mlt", progress=lambda *_: (out / "gt.txt").write_text("mine"))
+    assert (out / "gt.txt").rename(tmp_path / "mine.txt").read_text() == "mine"
+    with pytest.raises(st.InputError, match="now complete"):
+        st.export(words, out, "icdar-mlt")
+    st.export(words, tmp_path / "unbroken", "icdar-mlt")
+    assert contents(out) == contents(tmp_path / "unbroken")
 
 
 @pytest.mark.parametrize("format", ["lmdb", "synthtext-h5"])

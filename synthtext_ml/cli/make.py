@@ -112,13 +112,13 @@ def _make(
 
 def _shards_before_export(kind: "Kind", out: Path, format: str, part: str | None) -> Path:
     """They wait in a hidden folder, so that a one-step run resumes like any other."""
-    from synthtext_ml.core.paths import claim_folder
     from synthtext_ml.formats.request import Request
+    from synthtext_ml.formats.staging import claim_export_folder
 
     if part:
         raise InputError("Parts cannot each write a format. Leave out --format, and run `export` when all have ended.")
     Request.checked(kind, format)
-    claim_folder(out)
+    claim_export_folder(out)
     return out / ".shards.partial"
 
 
