@@ -23,7 +23,7 @@ BLOWS = (os.killpg, signal.SIGKILL), (os.kill, signal.SIGKILL), (os.killpg, sign
 
 
 def start(arguments: list[str], folder: Path) -> subprocess.Popen[bytes]:
-    command = [sys.executable, "-m", "synthtext_ml", arguments[0], str(folder / "out"), *arguments[1:]]
+    command = [sys.executable, "-P", "-m", "synthtext_ml", arguments[0], str(folder / "out"), *arguments[1:]]
     environment = os.environ | {"SYNTHTEXT_ML_CACHE": str(folder / "cache")}
     quiet = subprocess.DEVNULL
     return subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet, start_new_session=True)

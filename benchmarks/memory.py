@@ -27,7 +27,7 @@ MEASURE = (
 
 
 def report(title: str, *arguments: object) -> None:
-    command = [sys.executable, "-m", "synthtext_ml", *map(str, arguments)]
+    command = [sys.executable, "-P", "-m", "synthtext_ml", *map(str, arguments)]
     command += [] if arguments[0] == "export" else ["--workers", "1"]
     print(f"{title:40}{int(subprocess.check_output([sys.executable, '-c', MEASURE, *command])):>5} MiB", flush=True)
 
@@ -45,7 +45,9 @@ def multiply_photos(folder: Path) -> None:
 def main(scratch: Path) -> None:
     os.environ[CACHE_VARIABLE] = str(scratch / "cache")
     multiply_photos(scratch / "many")
-    subprocess.run([sys.executable, "-m", "synthtext_ml", "check", "--workers", "1"], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-P", "-m", "synthtext_ml", "check", "--workers", "1"], check=True, capture_output=True
+    )
     for kind, count in ("words", 20_000), ("words", 200_000), ("scenes", 300), ("scenes", 3000):
         report(f"{count:,} {kind}", kind, scratch / "out", "-n", count)
         if kind == "words":

@@ -15,7 +15,7 @@ TESTS = Path(__file__).parent
 HEBREW = {"fonts": TESTS / "fonts/hebrew", "corpus": TESTS / "corpora/he.txt", "preset": "clean"}
 """One font and a short list, so that a process starts quickly."""
 HEBREW_OPTIONS = [f"--{name}={value}" for name, value in HEBREW.items()]
-COMMAND = [sys.executable, "-m", "synthtext_ml"]
+COMMAND = [sys.executable, "-P", "-m", "synthtext_ml"]
 PATIENCE_SECONDS = 120
 
 
