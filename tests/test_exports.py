@@ -257,13 +257,12 @@ def test_crops_are_split_in_their_shares(words, out):
     assert sorted(crop.text for name in counts for crop in st.open_data(out / name)) == sorted(LABELS)
 
 
-def test_a_word_that_its_line_reorders_is_exported_as_it_is_seen(tmp_path, out):
+def test_words_that_their_line_reorders_are_exported_as_they_are_seen(tmp_path, out):
     scenes = InMemory("scenes", st.Scenes(recipe_for(["مرحبا abc! سلام"], tmp_path, text={"each_once": True})))
-    st.export(scenes, out / "crops", "easyocr")
-    assert list(easyocr_table(out / "crops")["words"]) == ["ابحرم", "!abc", "مالس"]
-    st.export(scenes, out / "scenes", "synthtext-mat")
-    assert loadmat(out / "scenes/gt.mat")["txt"][0, 0][1].strip() == "!abc"
-    assert st.open_data(out / "scenes")[0].words[1].text == "abc!"
+    st.export(scenes, out, "synthtext-mat")
+    stored = loadmat(out / "gt.mat")
+    characters, lefts = "".join(stored["txt"][0, 0]).replace(" ", ""), stored["charBB"][0, 0][0, 0]
+    assert "".join(characters[position] for position in lefts.argsort()) == "مالس!abcابحرم"
 
 
 @pytest.mark.parametrize("layout", [{"angle": (25, 40)}, {"curved": 1}])

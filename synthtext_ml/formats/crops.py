@@ -30,9 +30,6 @@ def cut_crops(scenes: Samples, target: Target) -> Iterator[EncodedSample]:
                     continue
                 pixels, quad = _flattened(image, word.quad) if word.polygon is None else _unbent(image, word.polygon)
                 crop = Word(word.text, quad, word.script, word.language, word.font, word.vertical)
-                if len(word.cluster_spans):
-                    to_crop = cv2.getPerspectiveTransform(word.quad.astype(np.float32), quad)
-                    crop.cluster_spans, crop.cluster_quads = word.cluster_spans, project(word.cluster_quads, to_crop)
                 yield Sample(count, pixels, [crop], scene.photo).encode(QUALITY)
                 count += 1
                 sources.write(f"{count}\t{scene.index}\t{number}\n")

@@ -9,7 +9,7 @@ from typing import TextIO
 from synthtext_ml.core.sample import EncodedSample, Kind, Word
 from synthtext_ml.formats.images import suffix_of
 from synthtext_ml.store.dataset import ALPHABET_FILE
-from synthtext_ml.text.visual import line_direction, visual_order
+from synthtext_ml.text.visual import visual_order
 
 STEMS: dict[Kind, str] = {"scenes": "img", "words": "word"}
 
@@ -28,7 +28,7 @@ class Target:
     """How many times each thing had to be changed or left out."""
 
     def label(self, word: Word) -> str:
-        text = visual_order(word.text, line_direction(word)) if self.visual else word.text
+        text = visual_order(word.text) if self.visual else word.text
         if not word.ignore:
             self.alphabet.update(text)
         return text

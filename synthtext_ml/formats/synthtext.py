@@ -15,7 +15,7 @@ from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.sample import EncodedSample, Word
 from synthtext_ml.formats.foreign import foreign_word
 from synthtext_ml.formats.format import Target
-from synthtext_ml.text.visual import line_direction, visual_order, visual_positions
+from synthtext_ml.text.visual import visual_positions
 
 CANNOT_HOLD = "don't-care words, scripts, curved outlines or masks"
 
@@ -33,7 +33,7 @@ class Labels:
         txt, quads, boxes = [], [], []
         for word in sample.words:
             txt.append(label := target.label(word))
-            positions = visual_positions(word.text, line_direction(word)) if target.visual else range(len(label))
+            positions = visual_positions(word.text) if target.visual else range(len(label))
             own = _character_boxes(word, positions)
             for piece in re.finditer(r"\S+", label):
                 boxes.append(part := own[piece.start() : piece.end()])
@@ -83,7 +83,7 @@ def _spellings(row: str, logical: str | None) -> Iterator[tuple[str, np.ndarray]
     if logical is None or logical == row:
         yield from ((text, np.arange(len(text))) for text in row.split())
         return
-    positions = visual_positions(logical, right_to_left=visual_order(logical, True) == row)
+    positions = visual_positions(logical)
     for piece in re.finditer(r"\S+", row):
         own = positions[piece.start() : piece.end()]
         yield "".join(logical[position] for position in sorted(own)), np.argsort(own)

@@ -2,7 +2,7 @@
 
 import regex
 from bidi import get_display
-from fontTools.unicodedata import mirrored
+from fontTools.unicodedata.Mirrored import MIRRORED
 
 _RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}\p{bc=AN}]")
 _LEFT_TO_RIGHT = regex.compile(r"[\p{bc=L}\p{bc=EN}\p{bc=AN}]")
@@ -56,11 +56,10 @@ def is_seen_as_alone(text: str, runs: list[Run], start: int, end: int) -> bool:
     in_line = [
         (max(first, start) - start, max(min(last, end) - start, 0), backwards) for first, last, backwards in runs
     ]
-    return _seen(part, in_line) == _seen(part, visual_runs(part, is_right_to_left(part)))
+    return as_seen(part, in_line) == as_seen(part, visual_runs(part, is_right_to_left(part)))
 
 
-def _seen(text: str, runs: list[Run]) -> str:
-    def reverse(run: str) -> str:
-        return "".join(chr(mirrored(ord(character)) or ord(character)) for character in reversed(run))
-
-    return "".join(reverse(text[start:end]) if backwards else text[start:end] for start, end, backwards in runs)
+def as_seen(text: str, runs: list[Run]) -> str:
+    return "".join(
+        text[start:end][::-1].translate(MIRRORED) if backwards else text[start:end] for start, end, backwards in runs
+    )
