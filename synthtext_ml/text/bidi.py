@@ -1,14 +1,17 @@
 """The Unicode bidirectional algorithm, as runs in the order that they are seen."""
 
+import unicodedata
+
 import regex
 from bidi import get_display
-from fontTools.unicodedata.Mirrored import MIRRORED
+from fontTools.unicodedata import mirrored
 
 _RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}\p{bc=AN}]")
 _LEFT_TO_RIGHT = regex.compile(r"[\p{bc=L}\p{bc=EN}\p{bc=AN}]")
 _OPENS_RIGHT_TO_LEFT = regex.compile(r"\P{bc=L}*?[\p{bc=R}\p{bc=AL}]")
 _WITH_MARKS = regex.compile(r".[\p{bc=NSM}\p{bc=BN}]*")
 _TAG, _TAGS = 0xE0020, 96
+_STAND_INS = {unicodedata.bidirectional(plain): plain for plain in "aאب1+%٣, "}
 
 Run = tuple[int, int, bool]
 """A start, an end, and whether the characters between run from right to left."""
@@ -27,7 +30,7 @@ def visual_runs(text: str, right_to_left: bool) -> list[Run]:
     # tag characters. The algorithm passes over those, and they come out first where it has reversed a run.
     spans = [match.span() for match in _WITH_MARKS.finditer(text)]
     tagged = "".join(
-        text[start] + chr(_TAG + number // _TAGS) + chr(_TAG + number % _TAGS)
+        _stand_in(text[start]) + chr(_TAG + number // _TAGS) + chr(_TAG + number % _TAGS)
         for number, (start, _) in enumerate(spans)
     )
     # A closing direction mark changes no order, and keeps the last tags from being treated as trailing space.
@@ -56,10 +59,23 @@ def is_seen_as_alone(text: str, runs: list[Run], start: int, end: int) -> bool:
     in_line = [
         (max(first, start) - start, max(min(last, end) - start, 0), backwards) for first, last, backwards in runs
     ]
-    return as_seen(part, in_line) == as_seen(part, visual_runs(part, is_right_to_left(part)))
+    return _seen(part, in_line) == as_seen(part, is_right_to_left(part))
 
 
-def as_seen(text: str, runs: list[Run]) -> str:
-    return "".join(
-        text[start:end][::-1].translate(MIRRORED) if backwards else text[start:end] for start, end, backwards in runs
-    )
+def flipped(run: str) -> str:
+    """Backwards, with brackets and the like mirrored."""
+    return "".join(chr(mirrored(ord(character)) or ord(character)) for character in reversed(run))
+
+
+def as_seen(text: str, right_to_left: bool) -> str:
+    """A line's characters from left to right, each as it looks."""
+    return _seen(text, visual_runs(text, right_to_left))
+
+
+def _seen(text: str, runs: list[Run]) -> str:
+    return "".join(flipped(text[start:end]) if backwards else text[start:end] for start, end, backwards in runs)
+
+
+def _stand_in(character: str) -> str:
+    """A plain character that is ordered alike. The library would move a spacing mark or a control among the tags."""
+    return character if mirrored(ord(character)) else _STAND_INS.get(unicodedata.bidirectional(character), "!")

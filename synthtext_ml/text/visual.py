@@ -5,7 +5,7 @@ from synthtext_ml.text.bidi import as_seen, is_right_to_left, visual_runs
 
 def visual_order(text: str) -> str:
     """The characters from left to right, with each bracket as it looks."""
-    return text if text.isascii() else as_seen(text, visual_runs(text, is_right_to_left(text)))
+    return text if text.isascii() else as_seen(text, is_right_to_left(text))
 
 
 def visual_positions(text: str) -> list[int]:
