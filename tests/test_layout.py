@@ -8,6 +8,11 @@ from helpers import JAPANESE, as_ttf, first, ink_points, inside, words_in
 import synthtext_ml as st
 
 
+def quad_heights(words):
+    quads = np.array([word.quad for word in words])
+    return (np.hypot(*(quads[:, 3] - quads[:, 0]).T) + np.hypot(*(quads[:, 2] - quads[:, 1]).T)) / 2
+
+
 def angles(words):
     tops = np.array([word.quad[1] - word.quad[0] for word in words])
     return np.degrees(np.arctan2(-tops[:, 1], tops[:, 0]))
@@ -31,8 +36,7 @@ def test_an_angle_range_is_obeyed(kind):
 @pytest.mark.parametrize("heights", [(10, 16), (20, 30), (40, 80)])
 def test_a_text_height_range_is_obeyed(heights):
     scenes = first(st.Scenes(st.Recipe(scenes={"text_height": heights, "vertical": 0})), 20)
-    quads = np.array([word.quad for word in words_in(scenes) if not word.ignore])
-    measured = (np.hypot(*(quads[:, 3] - quads[:, 0]).T) + np.hypot(*(quads[:, 2] - quads[:, 1]).T)) / 2
+    measured = quad_heights([word for word in words_in(scenes) if not word.ignore])
     assert heights[0] <= measured.min() and measured.max() <= heights[1]
 
 
@@ -40,6 +44,15 @@ def test_a_text_height_range_is_obeyed(heights):
 def test_a_words_per_scene_range_is_obeyed(words):
     for scene in first(st.Scenes(st.Recipe(scenes={"words": words})), 20):
         assert words[0] <= sum(not word.ignore for word in scene.words) <= len(scene.words) <= words[1]
+
+
+def test_a_height_range_holds_for_the_quads_of_curved_words(corpus):
+    recipe = st.Recipe(
+        corpus=corpus("Supermarkets"), layout={"curved": 1}, scenes={"text_height": [24, 30], "lines": 1}
+    )
+    words = words_in(first(st.Scenes(recipe), 5))
+    assert all(word.polygon is not None for word in words)
+    assert quad_heights(words).min() >= 24 and quad_heights(words).max() <= 30
 
 
 def test_size_is_the_longer_side_and_height_the_crops():

@@ -134,6 +134,8 @@ class Composer:
             raise Rejected(NO_ROOM)
         across = 0 if block.vertical else 1
         heights = np.array([word.box[2 + across] - word.box[across] for word in flat])
+        if block.bend:
+            heights = quad_sides(np.array([block.bend.enclose(np.array(word.boxes)) for word in flat]))[:, across]
         solid = heights > THIN + 2 * block.outline
         if not solid.any():
             solid[:] = True
