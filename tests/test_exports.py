@@ -36,6 +36,7 @@ from scipy.io import loadmat
 
 import synthtext_ml as st
 from synthtext_ml.formats.names import HOMES
+from synthtext_ml.formats.splits import Splitter
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +128,8 @@ def test_paddleocr_recognition_names_its_dictionary_for_the_decoder(words, out):
     assert [text for _, text in rows] == list(map(visual, LABELS))
     assert [(out / "mixed" / name).read_bytes() for name, _ in rows] == images(words)
     assert set(lines(out / "mixed/dict.txt")) == set("".join(LABELS))
-    st.export(InMemory("words", list(words)[-3:]), out / "rtl", "paddleocr", split="1,1")
+    notes = st.export(InMemory("words", list(words)[-3:]), out / "rtl", "paddleocr", split="1,1").notes
+    assert "would misorder" in notes[-1]
     assert set(lines(out / "rtl/arabic_dict.txt")) == set("".join(SEEN_AS))
 
 
@@ -314,7 +316,7 @@ def test_a_bad_request_is_explained_and_leaves_nothing(words, out, options, caus
 
 def test_an_export_spares_the_users_files_and_another_export(words, out):
     def meanwhile(*_):
-        with pytest.raises(st.InputError, match="Another export"):
+        with pytest.raises(st.InputError, match="Another run"):
             st.export(words, out, "doctr")
 
     st.export(words, out, "easyocr", progress=meanwhile)
@@ -329,8 +331,9 @@ def test_a_file_that_appears_meanwhile_is_spared_and_the_export_is_completed_lat
     with pytest.raises(st.InputError, match="in the way"):
         st.export(words, out, "icdar-mlt", progress=lambda *_: (out / "gt.txt").write_text("mine"))
     assert (out / "gt.txt").rename(tmp_path / "mine.txt").read_text() == "mine"
-    with pytest.raises(st.InputError, match="now complete"):
-        st.export(words, out, "icdar-mlt")
+    with pytest.raises(st.InputError, match="Another export"):
+        st.export(words, out, "lmdb")
+    assert st.export(words, out, "icdar-mlt").counts == {"": len(LABELS)}
     st.export(words, tmp_path / "unbroken", "icdar-mlt")
     assert contents(out) == contents(tmp_path / "unbroken")
 
@@ -348,3 +351,32 @@ def test_scenes_are_written_in_a_format_in_one_step(out):
     result = run("scenes", out, "-n", 2, "--format", "icdar-mlt", *HEBREW_OPTIONS)
     assert "cannot hold" in result.stdout
     assert sorted(path.name for path in out.iterdir()) == ["gt_img_1.txt", "gt_img_2.txt", "img_1.jpg", "img_2.jpg"]
+
+
+def test_a_growing_data_set_keeps_each_photo_in_its_split():
+    shares = {"train": 0.8, "val": 0.1, "test": 0.1}
+    for photos, later in ((20, 20), (200, 300)):
+        before = Splitter(shares, [f"photo{n % photos}" for n in range(photos + 7)])
+        after = Splitter(shares, [f"photo{n * n % 13}" for n in range(900)] + [f"photo{n}" for n in range(later)])
+        splits = [before(0, f"photo{n}") for n in range(photos)]
+        assert splits == [after(0, f"photo{n}") for n in range(photos)]
+        assert 0.7 < splits.count("train") / photos < 0.9
+
+
+def test_other_tools_unsound_quads_never_keep_their_labels(out):
+    good = np.array([[10, 10], [60, 10], [60, 30], [10, 30]], np.float32)
+    quads = {"good": good, "off": good + 500, "half": good - (35, 0), "point": good * 0, "mirrored": good[::-1]}
+    words = [st.Word(text, quad, "Latn", "und", "") for text, quad in (quads | {"nan": good * np.nan}).items()]
+    scenes = InMemory("scenes", [st.Sample(0, np.zeros((100, 200, 3), np.uint8), words)])
+    assert any(note.startswith("5 words") for note in st.export(scenes, out / "mlt", "icdar-mlt").notes)
+    rows = [line.split(",") for line in lines(out / "mlt/gt_img_1.txt")]
+    assert [row[9] for row in rows] == ["good"] + ["###"] * 5
+    assert all(shapely.LinearRing(np.reshape(row[:8], (4, 2)).astype(int)).is_ccw for row in rows), "y points down"
+    assert st.export(scenes, out / "crops", "lmdb").counts == {"": 1}
+
+
+def test_a_shard_of_another_data_set_is_not_exported(tmp_path, out):
+    ours, other = (st.generate(st.Words(st.Recipe(**HEBREW, seed=seed)), tmp_path / f"{seed}", 5) for seed in (1, 2))
+    (other.path / "train-00000.parquet").replace(ours.path / "train-00000.parquet")
+    with pytest.raises(st.InputError, match="other samples"):
+        st.export(ours.path, out, "lmdb")

@@ -147,3 +147,13 @@ def test_a_file_of_another_kind_is_explained(tmp_path, name):
     (tmp_path / name).write_text("<html>Not found</html>" * 20)
     with pytest.raises(st.InputError, match="Cannot read"):
         st.open_data(tmp_path)
+
+
+def test_an_export_passes_over_broken_images_and_names_them(tmp_path):
+    jpeg = cv2.imencode(".jpg", np.random.default_rng(0).integers(0, 255, (40, 60, 3), np.uint8))[1].tobytes()
+    records = {"num-samples": b"3"}
+    for number, image in enumerate([b"", jpeg, jpeg[:900]], 1):
+        records |= {f"image-{number:09d}": image, f"label-{number:09d}": b"word"}
+    exported = st.export(write_lmdb(tmp_path / "set", records), tmp_path / "out", "icdar-mlt")
+    assert exported.counts == {"": 1}
+    assert "image-000000001" in exported.notes[-2] and "image-000000003" in exported.notes[-1]

@@ -5,6 +5,8 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
+import sys
 import tracemalloc
 from collections import Counter
 
@@ -199,6 +201,16 @@ def test_a_killed_one_step_export_resumes(unbroken, out, tmp_path):
         wait_for(lambda: in_mid_run(out / ".shards.partial"))
     assert run(*arguments(out), "--format", "lmdb").returncode == 0
     assert contents(out) == contents(tmp_path / "expected")
+
+
+def test_a_one_step_export_that_is_cut_off_at_its_end_resumes(out, tmp_path):
+    command = ["words", out, "-n", "20", "--format", "lmdb", *HEBREW_OPTIONS]
+    dying = "import os, synthtext_ml.formats.staging as s, synthtext_ml.cli.main as m"
+    dying += "; s._move_up = lambda *_: os._exit(9); m.run()"
+    assert subprocess.run([sys.executable, "-c", dying, *map(str, command)]).returncode == 9
+    assert "Another export" in run(*command, "--seed", 5).stderr
+    assert run(*command).returncode == 0
+    assert {path.name for path in out.iterdir()} == {"alphabet.txt", "data.mdb"} and len(st.open_data(out)) == 20
 
 
 def test_exporting_holds_no_more_for_a_larger_data_set(words, unbroken, tmp_path, monkeypatch):

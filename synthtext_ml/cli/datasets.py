@@ -3,7 +3,7 @@
 import json
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,6 +11,9 @@ import synthtext_ml as st
 from synthtext_ml.cli.options import Json
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.formats.names import HOMES
+
+if TYPE_CHECKING:
+    from synthtext_ml.formats.export import Exported
 
 SHOWN = 12
 FORMAT_NAMES = ", ".join(HOMES)
@@ -61,6 +64,10 @@ def export(
 
     with progress_bar() as progress:
         exported = st.export(dataset, out, format, split=split, crops=crops, order=order, progress=progress)
+    print_exported(exported, out)
+
+
+def print_exported(exported: "Exported", out: Path) -> None:
     for name, count in exported.counts.items():
         print(f"{count:,} {exported.kind} are in {out / name}.")
     print(*exported.notes, sep="\n")

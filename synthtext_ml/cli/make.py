@@ -1,7 +1,7 @@
 """The commands that make samples: `scenes`, `words` and `preview`."""
 
-import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -90,36 +90,45 @@ def _make(
     from synthtext_ml.cli.progress import progress_bar
     from synthtext_ml.generate.run import PREVIEW_FILE, check_request
 
-    folder = _shards_before_export(kind, out, format, part) if format else out
-    check_request(recipe, folder, count, part)
-    with progress_bar() as progress:
+    def generate(folder: Path, progress: "Progress") -> "st.Dataset | None":
+        check_request(recipe, folder, count, part)
         source = _open_source(kind, recipe, workers, device, progress, scheduler)
         data = st.generate(source, folder, count, workers=workers, scheduler=scheduler, part=part, progress=progress)
-    if data is None:
-        print(f"Part {part} is in {out}. The last part to end will complete the data set.")
-        return
+        if data:
+            report.extend(_summary(source, data))
+        return data
+
+    report: list[str] = []
     if format:
-        datasets.export(folder, out, format)
-        shutil.rmtree(folder)
+        from synthtext_ml.formats.export import export_new
+        from synthtext_ml.formats.request import Request
+
+        if part:
+            raise InputError("Parts cannot each write a format. Leave out --format, and `export` when all have ended.")
+        request, identity = Request.checked(kind, format), ascii((kind, count, format, recipe.model_dump_json()))
+        with progress_bar() as progress:
+            exported = export_new(
+                lambda folder: generate(folder, progress) or st.Dataset(folder), out, request, identity, progress
+            )
+        datasets.print_exported(exported, out)
     else:
-        print(f"{len(data):,} {kind} are in {out}. See {out / PREVIEW_FILE}.")
-    if source.balance and kind == "words":
+        with progress_bar() as progress:
+            data = generate(out, progress)
+        if data:
+            print(f"{len(data):,} {kind} are in {out}. See {out / PREVIEW_FILE}.")
+        else:
+            print(f"Part {part} is in {out}. The last part to end will complete the data set.")
+            print("If all have ended, a shard is missing or damaged: give the same command without --part.")
+    for line in report:
+        print(line)
+
+
+def _summary(source: "Source", data: "st.Dataset") -> Iterator[str]:
+    if source.balance and data.kind == "words":
         least = source.balance.least_uses(len(data))
-        print(f"Balancing gives each of {len(source.balance):,} characters at least {least} crops.")
+        yield f"Balancing gives each of {len(source.balance):,} characters at least {least} crops."
     for reason, times in data.manifest.rejections.items():
-        print(f"  {times:,} tries were dropped because {reason}")
-
-
-def _shards_before_export(kind: "Kind", out: Path, format: str, part: str | None) -> Path:
-    """They wait in a hidden folder, so that a one-step run resumes like any other."""
-    from synthtext_ml.formats.request import Request
-    from synthtext_ml.formats.staging import claim_export_folder
-
-    if part:
-        raise InputError("Parts cannot each write a format. Leave out --format, and run `export` when all have ended.")
-    Request.checked(kind, format)
-    claim_export_folder(out)
-    return out / ".shards.partial"
+        yield f"  {times:,} tries were dropped because {reason}"
 
 
 def _open_source(

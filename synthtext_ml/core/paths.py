@@ -13,6 +13,8 @@ import platformdirs
 from synthtext_ml.core.errors import InputError
 
 CACHE_VARIABLE = "SYNTHTEXT_ML_CACHE"
+DYING_SECONDS = 2
+"""A run that has just been killed may take a moment to let go of its lock."""
 LOCK_FILE = ".lock"
 
 

@@ -1,20 +1,24 @@
 """Writing a data set in another trainer's format."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.sample import EncodedSample
 from synthtext_ml.formats.crops import cut_crops, laid_down
+from synthtext_ml.formats.foreign import with_sound_quads
 from synthtext_ml.formats.format import Format, Samples, Target
 from synthtext_ml.formats.reading import Data, encoded_samples, open_data
 from synthtext_ml.formats.request import Request
 from synthtext_ml.formats.splits import Splitter
-from synthtext_ml.formats.staging import staged
+from synthtext_ml.formats.staging import SHARDS, fill_folder
+from synthtext_ml.store.dataset import Dataset
 
+UNREADABLE_NAMED = 5
 BREAKS = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 
@@ -46,28 +50,47 @@ def export(
     """
     source = open_data(data) if isinstance(data, str | Path) else data
     request = Request.checked(source.kind, format, split, crops, order)
-    with staged(Path(out)) as folder:
-        whole = Target(folder, request.kind, request.visual)
-        counts = {
-            name: _write(samples, source, request, replace(whole, folder=folder / name))
-            for name, samples in _splits(source, request.shares, progress).items()
-        }
-        if empty := [name for name, count in counts.items() if not count]:
-            where = f"the split {empty[0]}. Give it a larger share" if empty[0] else "export. Check the data"
-            raise InputError(f"No labelled sample is left for {where}.")
-        request.format.describe(whole, list(request.shares))
+    asked = ascii((str(getattr(source, "path", "")), len(source), format.lower(), split, crops, order))
+    return Exported(**fill_folder(Path(out), asked, lambda folder: _write_all(source, request, folder, progress)))
+
+
+def export_new(
+    make: Callable[[Path], Data], out: Path, request: Request, identity: str, progress: Progress = silent
+) -> Exported:
+    """Make a data set in a hidden folder and export it, as one run that resumes while its `identity` is the same."""
+
+    def write(folder: Path) -> dict[str, Any]:
+        return _write_all(make(out / SHARDS), request, folder, progress)
+
+    return Exported(**fill_folder(out, identity, write, spends_shards=True))
+
+
+def _write_all(source: Data, request: Request, folder: Path, progress: Progress) -> dict[str, Any]:
+    whole = Target(folder, request.kind, request.visual)
+    unreadable: set[str] = set()
+    counts = {
+        name: _write(samples, source, request, replace(whole, folder=folder / name))
+        for name, samples in _splits(source, request.shares, unreadable, progress).items()
+    }
+    if empty := [name for name, count in counts.items() if not count]:
+        where = f"the split {empty[0]}. Give it a larger share" if empty[0] else "export. Check the data"
+        raise InputError(f"No labelled sample is left for {where}. {min(unreadable, default='')}".strip())
+    request.format.describe(whole, list(request.shares))
     notes = [f"The format cannot hold {request.format.cannot_hold}."]
     if request.visual:
         notes.append("Right-to-left labels are in visual order.")
-    return Exported(request.kind, counts, notes + [f"{times:,} {note}." for note, times in whole.notes.items()])
+    notes += [f"{times:,} {note}." for note, times in whole.notes.items() if times]
+    if unreadable:
+        notes += [f"{len(unreadable):,} samples were left out, such as these:", *sorted(unreadable)[:UNREADABLE_NAMED]]
+    return asdict(Exported(request.kind, counts, notes))
 
 
-def _splits(data: Data, shares: Mapping[str, float], progress: Progress) -> dict[str, Samples]:
+def _splits(data: Data, shares: Mapping[str, float], unreadable: set[str], progress: Progress) -> dict[str, Samples]:
     """Each split is a pass over the data, so that a writer need only see a plain stream."""
 
     def read(stage: str) -> Iterator[EncodedSample]:
         total = len(data)
-        for done, sample in enumerate(encoded_samples(data), 1):
+        for done, sample in enumerate(encoded_samples(data, unreadable), 1):
             yield sample
             if done % 500 == 0 or done == total:
                 progress(stage, done, total)
@@ -92,6 +115,8 @@ def _write(samples: Samples, source: Data, request: Request, target: Target) -> 
             yield sample
 
     target.folder.mkdir(exist_ok=True)
+    if source.kind == "scenes" and not isinstance(source, Dataset):
+        samples = with_sound_quads(samples, target)
     if source.kind != request.kind:
         samples = cut_crops(samples, target)
     request.format.writers[request.kind](counted(_fitted(samples, request.format, target)), target)

@@ -11,6 +11,11 @@ from synthtext_ml.core.sample import EncodedSample, Sample, Word
 
 QUALITY = 95
 """For pixels that are not already a file that can be copied."""
+FILE_ENDINGS = (b"\xff\xd9", b"IEND\xaeB`\x82")
+
+
+class UnreadableImage(InputError):
+    pass
 
 
 def suffix_of(image: bytes) -> str:
@@ -21,11 +26,13 @@ def from_file(index: int, image: bytes, words: list[Word], photo: str, origin: s
     """The same bytes, if they are a JPEG or PNG file that every reader shows the same way up."""
     try:
         with Image.open(io.BytesIO(image)) as file:
+            if not image.endswith(FILE_ENDINGS):
+                file.load()  # raises if the file is cut short
             if file.format in ("JPEG", "PNG") and file.getexif().get(ExifTags.Base.Orientation, 1) == 1:
                 return EncodedSample(index, image, *file.size, words, photo)
         return Sample(index, decode_image(image), words, photo).encode(QUALITY)
     except (OSError, ValueError):
-        raise InputError(f"{origin} is not a readable image. Replace it.") from None
+        raise UnreadableImage(f"{origin} is not a readable image.") from None
 
 
 def as_jpeg(sample: EncodedSample) -> bytes:

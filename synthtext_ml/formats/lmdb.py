@@ -1,7 +1,6 @@
 """The LMDB sets of deep-text-recognition-benchmark, PARSeq, OpenOCR and MMOCR."""
 
 import operator
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from synthtext_ml.core.sample import EncodedSample, Kind, Sample
 from synthtext_ml.formats.foreign import foreign_word
 from synthtext_ml.formats.format import Format, Samples, Target
 from synthtext_ml.formats.images import from_file, whole_image
+from synthtext_ml.text.visual import visual_order
 
 DATABASE = "data.mdb"
 COUNT_KEY = b"num-samples"
@@ -77,20 +77,20 @@ class LmdbWords:
         return self._count
 
     def __getitem__(self, index: int) -> Sample:
-        return self._read(range(len(self))[operator.index(index)]).decode()
+        return self.encoded_at(range(len(self))[operator.index(index)]).decode()
 
-    def encoded(self) -> Iterator[EncodedSample]:
-        return map(self._read, range(len(self)))
-
-    def _read(self, index: int) -> EncodedSample:
+    def encoded_at(self, index: int) -> EncodedSample:
         image_key, label_key = b"image-%09d" % (index + 1), b"label-%09d" % (index + 1)
-        image, label = self._get(image_key), self._get(LOGICAL_KEY % (index + 1)) or self._get(label_key)
+        image, label = self._get(image_key), self._get(label_key)
         if image is None or label is None:
             raise InputError(f"{self.path} counts {len(self):,} samples but lacks number {index + 1}. Make it again.")
         try:
             text = label.decode()
         except UnicodeDecodeError:
             raise InputError(f"{label_key.decode()} in {self.path} is not UTF-8. Make the set again.") from None
+        # Someone may have corrected the label since we wrote its logical form.
+        if (logical := self._get(LOGICAL_KEY % (index + 1))) and visual_order(logical.decode()) == text:
+            text = logical.decode()
         sample = from_file(index, image, [], "", f"{image_key.decode()} in {self.path}")
         sample.words = [foreign_word(text, whole_image(sample.width, sample.height))]
         return sample

@@ -1,6 +1,7 @@
 """Writing PaddleOCR's label files and dictionary."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from synthtext_ml.formats.format import Format, Samples, Target
@@ -9,6 +10,12 @@ from synthtext_ml.formats.images import rounded
 from synthtext_ml.text.bidi import is_right_to_left
 
 MARKERS = (DONT_CARE, "*")
+DECODER_RUN = re.compile(r"[a-zA-Z0-9 :*./%+-]+|.")
+"""What PaddleOCR's decoder keeps in one piece when it reverses a prediction."""
+GARBLED = (
+    "labels train rightly, but PaddleOCR's own reversal would misorder their digits or signs. "
+    "To avoid that, rename the dictionary to dict.txt and reorder predictions yourself"
+)
 
 
 def _write_scenes(samples: Samples, target: Target) -> None:
@@ -24,7 +31,8 @@ def _write_scenes(samples: Samples, target: Target) -> None:
 def _write_words(samples: Samples, target: Target) -> None:
     with target.open("rec_gt.txt") as truth:
         for name, sample in target.save_images(samples, "images"):
-            truth.write(f"images/{name}\t{target.label(sample.words[0])}\n")
+            truth.write(f"images/{name}\t{(label := target.label(sample.words[0]))}\n")
+            target.notes[GARBLED] += "".join(reversed(DECODER_RUN.findall(label))) != sample.words[0].text
 
 
 def _write_dictionary(target: Target, splits: Sequence[str]) -> None:
@@ -33,7 +41,10 @@ def _write_dictionary(target: Target, splits: Sequence[str]) -> None:
         backwards = {
             is_right_to_left(letter) for letter in target.alphabet if letter.isalpha() and not letter.isascii()
         }
-        with target.open("arabic_dict.txt" if target.visual and backwards == {True} else "dict.txt") as file:
+        is_reversed = target.visual and backwards == {True}
+        if not is_reversed:
+            del target.notes[GARBLED]
+        with target.open("arabic_dict.txt" if is_reversed else "dict.txt") as file:
             file.writelines(f"{character}\n" for character in sorted(target.alphabet - {" "}))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from synthtext_ml.core.sample import EncodedSample, Kind, Sample
-from synthtext_ml.formats.images import QUALITY
+from synthtext_ml.formats.images import QUALITY, UnreadableImage
 from synthtext_ml.formats.lmdb import LmdbWords
 from synthtext_ml.formats.synthtext_h5 import H5Scenes
 from synthtext_ml.formats.synthtext_mat import MatScenes
@@ -25,7 +25,7 @@ class Data(Protocol):
 
 @runtime_checkable
 class _HoldsFiles(Protocol):
-    def encoded(self) -> Iterator[EncodedSample]: ...
+    def encoded_at(self, index: int) -> EncodedSample: ...
 
 
 def open_data(path: str | Path) -> Data:
@@ -35,8 +35,17 @@ def open_data(path: str | Path) -> Data:
     return Dataset(path)
 
 
-def encoded_samples(data: Data) -> Iterator[EncodedSample]:
-    """The samples in order, with their images' own bytes where the data holds image files."""
-    if isinstance(data, _HoldsFiles):
-        return data.encoded()
-    return (data[index].encode(QUALITY) for index in range(len(data)))
+def encoded_samples(data: Data, unreadable: set[str]) -> Iterator[EncodedSample]:
+    """The samples in order, with their images' own bytes where the data holds image files.
+
+    Published sets of millions hold a few broken images. Those are passed over, and named in `unreadable`.
+    """
+    if isinstance(data, Dataset):
+        yield from data.encoded()
+        return
+    read = data.encoded_at if isinstance(data, _HoldsFiles) else lambda index: data[index].encode(QUALITY)
+    for index in range(len(data)):
+        try:
+            yield read(index)
+        except UnreadableImage as error:
+            unreadable.add(str(error))

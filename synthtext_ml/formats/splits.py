@@ -4,13 +4,14 @@ import hashlib
 import math
 import re
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
 from synthtext_ml.core.errors import InputError
 
 USUAL_NAMES = {2: ("train", "val"), 3: ("train", "val", "test")}
+MANY_PHOTOS = 100
+"""With fewer, hashes alone would give shares that are too rough, so photos are counted off in their order."""
 GOLDEN = (5**0.5 - 1) / 2
 """Its multiples fill the unit interval evenly, however few are taken."""
 
@@ -41,20 +42,28 @@ class Splitter:
     def __init__(self, shares: Mapping[str, float], photos: Iterable[str]) -> None:
         self._names = list(shares)
         self._bounds = list(accumulate(shares.values()))[:-1]
-        scenes = Counter(filter(None, photos))
-        if 0 < len(scenes) < len(shares):
+        used = set(filter(None, photos))
+        if 0 < len(used) < len(shares):
             raise InputError(
-                f"The scenes use only {len(scenes)} photos, too few for {len(shares)} splits that share none. "
+                f"The scenes use only {len(used)} photos, too few for {len(shares)} splits that share none. "
                 "Make more scenes, on more photos."
             )
-        self._of_photo: dict[str, str] = {}
-        held = dict.fromkeys(shares, 0)
-        for rank, photo in enumerate(sorted(scenes, key=lambda photo: hashlib.sha256(photo.encode()).digest())):
-            empty = [name for name in shares if not held[name]]
-            choices = empty if len(empty) == len(scenes) - rank else shares
-            _, name = min(((held[name] + scenes[photo] / 2) / shares[name], name) for name in choices)
-            self._of_photo[photo] = name
-            held[name] += scenes[photo]
+        # A photo's split must not depend on its number of scenes, or a growing data set would leak into its test set.
+        places = {photo: int.from_bytes(hashlib.sha256(photo.encode()).digest()[:6]) / 2**48 for photo in used}
+        self._of_photo = {photo: self._at(place) for photo, place in places.items()}
+        if len(used) < MANY_PHOTOS or len(set(self._of_photo.values())) < len(shares):
+            self._of_photo = dict(zip(sorted(used, key=places.__getitem__), _dealt(shares, len(used)), strict=False))
+
+    def _at(self, place: float) -> str:
+        return self._names[bisect(self._bounds, place)]
 
     def __call__(self, position: int, photo: str) -> str:
-        return self._of_photo.get(photo) or self._names[bisect(self._bounds, position * GOLDEN % 1)]
+        return self._of_photo.get(photo) or self._at(position * GOLDEN % 1)
+
+
+def _dealt(shares: Mapping[str, float], count: int) -> list[str]:
+    """`count` names in the splits' order, in their shares, and with each at least once."""
+    sizes = dict.fromkeys(shares, 1)
+    for _ in range(count - len(shares)):
+        sizes[min(shares, key=lambda name: (sizes[name] + 0.5) / shares[name])] += 1
+    return [name for name, size in sizes.items() for _ in range(size)]

@@ -1,40 +1,52 @@
 """Filling a folder so that no trainer ever finds half an export in it."""
 
+import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.core.paths import LOCK_FILE, claim_folder
+from synthtext_ml.core.paths import DYING_SECONDS, LOCK_FILE, atomic_path, claim_folder
 
 STAGE = ".export.partial"
-READY = "ready"
+SHARDS = ".shards.partial"
+"""Where a one-step run keeps its data set, until the export has taken all that it needs."""
+RECORD = "finished.json"
+"""In the stage, once every file is written: what was asked for, and the result."""
 IMAGES_AND_FOLDERS = (".jpg", ".png", "")
 """They move first, so that no label file names an image that is not there yet."""
 
 
-def claim_export_folder(folder: Path) -> None:
-    if (folder / STAGE / READY).is_dir():
-        with _stage(folder) as stage:
-            _publish(stage / READY, folder)
-        raise InputError(f"An export to {folder} was cut off at its last step. It is now complete, and ready to use.")
-    claim_folder(folder)
+def fill_folder(folder: Path, request: str, write: Callable[[Path], Any], spends_shards: bool = False) -> Any:
+    """Have `write` fill a hidden folder, move its files up into a new or empty one, and give what it returned.
 
-
-@contextmanager
-def staged(folder: Path) -> Iterator[Path]:
-    """A hidden folder whose content moves up into a new or empty one when the block ends well."""
-    claim_export_folder(folder)
-    with _stage(folder) as stage:
+    If the same request was cut off while its files moved, the move is finished instead.
+    """
+    if not (folder / STAGE / RECORD).exists():
         claim_folder(folder)
-        shutil.rmtree(files := stage / "files", ignore_errors=True)
-        files.mkdir()
-        yield files
-        _publish(files.rename(stage / READY), folder)
+    with _stage(folder) as stage:
+        files, record = stage / "files", stage / RECORD
+        if not record.exists():
+            claim_folder(folder)
+            shutil.rmtree(files, ignore_errors=True)
+            files.mkdir()
+            finished = {"request": request, "result": write(files)}
+            with atomic_path(record) as scratch:
+                scratch.write_text(json.dumps(finished))
+        finished = json.loads(record.read_text())
+        if finished["request"] != request:
+            raise InputError(f"Another export to {folder} was cut off. Give its command again, or name another folder.")
+        if spends_shards:
+            shutil.rmtree(folder / SHARDS, ignore_errors=True)
+        _move_up(files, folder, IMAGES_AND_FOLDERS)
+        _move_up(files, folder)
+        record.unlink()
+        return finished["result"]
 
 
 @contextmanager
@@ -42,21 +54,15 @@ def _stage(folder: Path) -> Iterator[Path]:
     """Locked, and removed afterwards unless it holds the rest of a finished export."""
     (stage := folder / STAGE).mkdir(exist_ok=True)
     try:
-        lock = FileLock(stage / LOCK_FILE).acquire(timeout=0)
+        lock = FileLock(stage / LOCK_FILE).acquire(timeout=DYING_SECONDS)
     except Timeout:
-        raise InputError(f"Another export is writing to {folder}. Wait for it, or name another folder.") from None
+        raise InputError(f"Another run is writing to {folder}. Wait for it, or name another folder.") from None
     try:
         with lock:
             yield stage
     finally:
-        if not (stage / READY).exists():
+        if not (stage / RECORD).exists():
             shutil.rmtree(stage, ignore_errors=True)
-
-
-def _publish(ready: Path, folder: Path) -> None:
-    _move_up(ready, folder, IMAGES_AND_FOLDERS)
-    _move_up(ready, folder)
-    ready.rmdir()
 
 
 def _move_up(files: Path, folder: Path, suffixes: tuple[str, ...] | None = None) -> None:

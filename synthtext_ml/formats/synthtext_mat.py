@@ -5,7 +5,6 @@ import operator
 import shutil
 import struct
 import tempfile
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
@@ -94,12 +93,9 @@ class MatScenes:
         return len(self._cells["imnames"])
 
     def __getitem__(self, index: int) -> Sample:
-        return self._read(range(len(self))[operator.index(index)]).decode()
+        return self.encoded_at(range(len(self))[operator.index(index)]).decode()
 
-    def encoded(self) -> Iterator[EncodedSample]:
-        return map(self._read, range(len(self)))
-
-    def _read(self, index: int) -> EncodedSample:
+    def encoded_at(self, index: int) -> EncodedSample:
         row = {variable: cells[index] for variable, cells in self._cells.items()}
         name = str(row["imnames"].item())
         txt, logical = (list(map(str, np.ravel(row.get(variable, ())))) for variable in ("txt", "logical"))

@@ -18,9 +18,10 @@ def _write(samples: Samples, target: Target) -> None:
 def _write_settings(target: Target, splits: Sequence[str]) -> None:
     """Ultralytics insists on `train` and `val`. With no `path`, it counts them from this file's folder."""
     folders = {name: f"{name}/images" for name in splits}
-    first, second, *_ = [*folders.values(), "images", "images"]
+    train = folders.get("train") or next(iter(folders.values()), "images")
+    val = next((path for path in folders.values() if path != train), train)
     with target.open("data.yaml") as file:
-        file.writelines(f'"{name}": "{path}"\n' for name, path in ({"train": first, "val": second} | folders).items())
+        file.writelines(f'"{name}": "{path}"\n' for name, path in ({"train": train, "val": val} | folders).items())
         file.write('"names":\n  0: text\n')
 
 

@@ -12,13 +12,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.core.paths import LOCK_FILE, claim_folder, scratch_files
+from synthtext_ml.core.paths import DYING_SECONDS, LOCK_FILE, claim_folder, scratch_files
 from synthtext_ml.generate.part import Part
 from synthtext_ml.store.manifest import NAME, Manifest
 from synthtext_ml.store.shards import plan_shards, samples_reached
-
-DYING_SECONDS = 2
-"""A run that has just been killed may take a moment to let go."""
 
 
 def folder_lock(folder: Path) -> FileLock:

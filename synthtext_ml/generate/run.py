@@ -140,10 +140,13 @@ def _finish(source: Source, folder: Path, manifest: Manifest, totals: _Totals) -
     manifest.shards = [entry for _, entry in sorted(totals.entries.items())]
     manifest.rejections = dict(sorted(totals.rejections.items(), key=lambda item: (-item[1], item[0])))
     sheet = preview(source, min(manifest.count, SHEET_SAMPLES[source.kind]))
+    alphabet = folder / ALPHABET_FILE
     with folder_lock(folder):
         sweep(folder, [ALPHABET_FILE, PREVIEW_FILE, NAME])
-        with atomic_path(folder / ALPHABET_FILE) as scratch:
-            scratch.write_bytes("".join(f"{character}\n" for character in sorted(totals.alphabet)).encode())
+        # A run that changes no shard leaves the alphabet as the user has edited it.
+        if Manifest.read(folder) != manifest or not (alphabet.exists() and alphabet.stat().st_size):
+            with atomic_path(alphabet) as scratch:
+                scratch.write_bytes("".join(f"{character}\n" for character in sorted(totals.alphabet)).encode())
         save_sheet(sheet, folder / PREVIEW_FILE)
         manifest.write(folder)
 

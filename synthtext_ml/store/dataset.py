@@ -1,5 +1,6 @@
 """Reading a stored data set."""
 
+import json
 import operator
 from bisect import bisect
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,7 @@ from synthtext_ml.core.loading import as_batch
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import file_sha256
 from synthtext_ml.core.sample import EncodedSample, Sample
-from synthtext_ml.store.manifest import NAME, Manifest
+from synthtext_ml.store.manifest import FORMAT, NAME, Manifest
 from synthtext_ml.store.schema import from_table
 
 ALPHABET_FILE = "alphabet.txt"
@@ -40,6 +41,8 @@ class Dataset:
         self.manifest = manifest
         self.kind = manifest.kind
         self._starts = [0, *accumulate(shard.count for shard in manifest.shards)]
+        self._series = manifest.series
+        self._checked: set[int] = set()
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -50,6 +53,7 @@ class Dataset:
         shard = self.manifest.shards[number]
         with _reading(path := self.path / shard.file):
             metadata = _metadata(path, shard.sha256)
+            self._check_belongs(number, metadata)
             group, row = divmod(position - self._starts[number], metadata.row_group(0).num_rows)
             with _open(path, metadata) as file:
                 (sample,) = from_table(file.read_row_group(group, use_threads=False).slice(row, 1))
@@ -70,7 +74,9 @@ class Dataset:
             elif file_sha256(path) != shard.sha256:
                 faults.append(f"{path} is truncated or altered")
             progress("Verifying shards", done, len(self.manifest.shards))
-        return faults
+        listed = {shard.file for shard in self.manifest.shards}
+        strays = sorted(path for path in self.path.glob("train-*.parquet") if path.name not in listed)
+        return faults + [f"{path} is not part of the data set, and must be moved away" for path in strays]
 
     @property
     def alphabet(self) -> str:
@@ -83,11 +89,22 @@ class Dataset:
 
     def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """The rows in order, a few row groups at a time."""
-        for shard in self.manifest.shards:
+        for number, shard in enumerate(self.manifest.shards):
             with _reading(path := self.path / shard.file), _open(path) as file:
+                self._check_belongs(number, file.metadata)
                 groups = range(file.num_row_groups)
                 for first in groups[::GROUPS_READ]:
                     yield file.read_row_groups(groups[first : first + GROUPS_READ], columns, use_threads=False)
+
+    def _check_belongs(self, number: int, metadata: pq.FileMetaData) -> None:
+        if number not in self._checked:
+            about = json.loads((metadata.metadata or {}).get(FORMAT.encode(), "{}"))
+            if [about.get(key) for key in ("series", "start", "stop")] != [
+                self._series,
+                *self._starts[number : number + 2],
+            ]:
+                raise OSError("it holds other samples")
+            self._checked.add(number)
 
 
 def _open(path: Path, metadata: pq.FileMetaData | None = None) -> pq.ParquetFile:

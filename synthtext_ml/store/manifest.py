@@ -46,7 +46,9 @@ class Manifest(BaseModel):
         except (FileNotFoundError, NotADirectoryError):
             return None
         except ValueError as error:
-            raise InputError(f"{path} is damaged, or is not ours: {error}.") from None
+            raise InputError(
+                f"{path} is damaged, or is not ours: {error}. Restore it, or name another folder."
+            ) from None
         if not isinstance(stored, dict) or stored.get("format") != FORMAT:
             return None
         if stored.get("version") != VERSION:
