@@ -6,6 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import overload
 
+import pyarrow as pa
+from PIL import Image
+
 from synthtext_ml.core.cluster import cluster_map
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, parallel_map, silent
@@ -72,6 +75,9 @@ def generate(
     totals = _Totals()
     with holding(folder, manifest, share):
         sweep(folder, names)
+        # These come first so that forked workers inherit what they load: fonts, locales, and pandas if Arrow finds it.
+        sheet = preview(source, min(manifest.count, SHEET_SAMPLES[source.kind]))
+        pa.array([0])
         try:
             made = cluster_map(make, own, scheduler, progress) if scheduler else parallel_map(make, own, workers)
             totals.add(made, own, f"Making {source.kind}", progress)
@@ -83,7 +89,7 @@ def generate(
             totals.add(parallel_map(summarize_shard, others, workers), others, "Checking the other parts", progress)
         if len(totals.entries) < len(shards):
             return None
-        _finish(source, folder, manifest, totals)
+        _finish(sheet, folder, manifest, totals)
     return Dataset(out)
 
 
@@ -136,10 +142,9 @@ class _Totals:
             progress(stage, done := done + len(shard.indices), total)
 
 
-def _finish(source: Source, folder: Path, manifest: Manifest, totals: _Totals) -> None:
+def _finish(sheet: Image.Image, folder: Path, manifest: Manifest, totals: _Totals) -> None:
     manifest.shards = [entry for _, entry in sorted(totals.entries.items())]
     manifest.rejections = dict(sorted(totals.rejections.items(), key=lambda item: (-item[1], item[0])))
-    sheet = preview(source, min(manifest.count, SHEET_SAMPLES[source.kind]))
     alphabet = folder / ALPHABET_FILE
     with folder_lock(folder):
         sweep(folder, [ALPHABET_FILE, PREVIEW_FILE, NAME])

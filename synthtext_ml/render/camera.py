@@ -10,7 +10,7 @@ from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.images import decode_image, encode_jpeg
 from synthtext_ml.core.settings import CameraSettings
 
-NOISE_LENGTH = 1 << 21
+NOISE_LENGTH = 1 << 20
 NOISE_DEVIATION = 32
 LIGHT_FIELDS = 256
 
@@ -53,7 +53,11 @@ def _uneven_light(image: np.ndarray, dice: Dice, reach: float) -> np.ndarray:
 def _noise(image: np.ndarray, dice: Dice, deviation: float) -> np.ndarray:
     bank = _noise_bank()
     start = dice.integer(0, NOISE_LENGTH - 1)
-    grain = bank[start : start + image.size] if image.size <= NOISE_LENGTH else np.resize(bank[start:], image.size)
+    grain = (
+        bank[start : start + image.size]
+        if image.size <= NOISE_LENGTH
+        else np.resize(bank[start:][:NOISE_LENGTH], image.size)
+    )
     gain = deviation / NOISE_DEVIATION
     return cv2.addWeighted(image, 1, grain.reshape(image.shape), gain, -128 * gain)
 
@@ -61,8 +65,8 @@ def _noise(image: np.ndarray, dice: Dice, deviation: float) -> np.ndarray:
 @cache
 def _noise_bank() -> np.ndarray:
     """Near-Gaussian bytes around 128, twice over so that any start has NOISE_LENGTH after it."""
-    uniform = np.random.PCG64(0).random_raw(NOISE_LENGTH // 2).view(np.uint8).reshape(4, -1)
-    return np.tile((uniform.sum(0, dtype=np.float32) * 0.2165 + 18.1).astype(np.uint8), 2)
+    uniform = np.random.PCG64(0).random_raw(NOISE_LENGTH // 2).view(np.uint8).reshape(4, 1024, -1)
+    return np.tile(cv2.convertScaleAbs(uniform.sum(0, dtype=np.uint16), alpha=0.2165, beta=17.6).ravel(), 2)
 
 
 @cache
