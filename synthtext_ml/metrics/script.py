@@ -1,0 +1,31 @@
+"""Script identification of crops (ICDAR MLT task 2)."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from synthtext_ml.core.found import FoundWord
+from synthtext_ml.core.sample import Word
+from synthtext_ml.metrics.scorer import Report, Scorer, Sums, confusion_table, ratio, script_class
+
+
+class ScriptScorer(Scorer):
+    headline = "accuracy"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._confusion: Counter[tuple[str, str]] = Counter()
+
+    def add(self, truth: Sequence[Word], found: Sequence[FoundWord]) -> float:
+        (word,), (answer,) = truth, found
+        script, given = script_class(word.script, word.text), script_class(answer.script)
+        for sums in (self.overall, self.by_script[script]):
+            sums["words"] += 1
+            sums["correct"] += script == given
+        self._confusion[script, given or "none"] += 1
+        return 0 if script == given else 1 + answer.confidence
+
+    def figures(self, sums: Sums) -> Report:
+        return {"accuracy": ratio(sums["correct"], sums["words"]), "words": int(sums["words"])}
+
+    def report(self) -> Report:
+        return super().report() | {"confusion": confusion_table(self._confusion)}
