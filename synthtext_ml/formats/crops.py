@@ -16,6 +16,9 @@ MARGIN = 0.1
 """Left around a word, in thicknesses of its line."""
 SOURCES_FILE = "sources.tsv"
 
+Margins = float | np.ndarray
+"""One for all sides, or left, top, right and bottom."""
+
 
 def cut_crops(scenes: Samples, target: Target) -> Iterator[EncodedSample]:
     """The labelled words, upright and straight. A table says which scene and word each crop's number stands for."""
@@ -35,6 +38,11 @@ def cut_crops(scenes: Samples, target: Target) -> Iterator[EncodedSample]:
                 sources.write(f"{count}\t{scene.index}\t{number}\n")
 
 
+def cut_out(image: np.ndarray, quad: np.ndarray, margins: Margins = MARGIN) -> np.ndarray:
+    """A quad's content as an upright rectangle."""
+    return _flattened(image, quad, margins)[0]
+
+
 def laid_down(column: EncodedSample) -> EncodedSample:
     """A crop turned so that its top is at the left, as PaddleOCR turns tall crops before it reads them."""
     image = cv2.rotate(column.decode().image, cv2.ROTATE_90_COUNTERCLOCKWISE)
@@ -42,17 +50,21 @@ def laid_down(column: EncodedSample) -> EncodedSample:
     return Sample(column.index, image, [word], column.photo).encode(QUALITY)
 
 
-def _frame(width: float, height: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _frame(width: float, height: float, margins: Margins = MARGIN) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A word's quad within its crop, and the places of the crop's columns and rows, with the word as a unit square."""
     width, height = max(width, 2), max(height, 2)
-    margin = MARGIN * min(width, height)
-    quad = box_quads(np.array([[margin, margin, margin + width, margin + height]], np.float32))[0]
-    across, down = ((np.arange(round(side + 2 * margin)) + 0.5 - margin) / side for side in (width, height))
+    left, top, right, bottom = (np.broadcast_to(margins, 4) * min(width, height)).tolist()
+    quad = box_quads(np.array([[left, top, left + width, top + height]], np.float32))[0]
+    across, down = (
+        (np.arange(round(before + side + after)) + 0.5 - before) / side
+        for before, side, after in ((left, width, right), (top, height, bottom))
+    )
     return quad, across, down
 
 
-def _flattened(image: np.ndarray, corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    quad, across, down = _frame(*quad_sides(corners[None])[0])
+def _flattened(image: np.ndarray, corners: np.ndarray, margins: Margins = MARGIN) -> tuple[np.ndarray, np.ndarray]:
+    width, height = quad_sides(corners[None])[0].clip(max=2 * max(image.shape))
+    quad, across, down = _frame(width, height, margins)
     homography = cv2.getPerspectiveTransform(whole_image(1, 1), corners.astype(np.float32))
     return _pixels_at(image, project(np.stack(np.meshgrid(across, down), -1), homography)), quad
 

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
+from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.sample import EncodedSample, Kind, Sample
+from synthtext_ml.formats.icdar_data import open_icdar
 from synthtext_ml.formats.images import QUALITY, UnreadableImage
 from synthtext_ml.formats.lmdb import LmdbWords
 from synthtext_ml.formats.synthtext_h5 import H5Scenes
 from synthtext_ml.formats.synthtext_mat import MatScenes
 from synthtext_ml.store.dataset import Dataset
+from synthtext_ml.store.manifest import NAME as MANIFEST
 
 READERS = (LmdbWords, MatScenes, H5Scenes)
 
@@ -29,10 +32,18 @@ class _HoldsFiles(Protocol):
 
 
 def open_data(path: str | Path) -> Data:
+    path = Path(path)
     for reader in READERS:
-        if reader.recognises(Path(path)):
-            return reader(Path(path))
-    return Dataset(path)
+        if reader.recognises(path):
+            return reader(path)
+    if (path / MANIFEST).is_file():
+        return Dataset(path)
+    if icdar := open_icdar(path):
+        return icdar
+    raise InputError(
+        f"{path} is not a data set: it has no {MANIFEST} of ours, no ICDAR ground truth (gt.txt or gt_*.txt), "
+        "and no SynthText or LMDB files. Check the path."
+    )
 
 
 def encoded_samples(data: Data, unreadable: set[str]) -> Iterator[EncodedSample]:

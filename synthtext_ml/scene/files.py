@@ -73,6 +73,10 @@ def read_photo(path: Path, size: int, *, enlarge: bool = True) -> np.ndarray:
     return np.array(image.resize(target[::-1] if turned else target, Image.Resampling.BICUBIC, reducing_gap=3.0))
 
 
+def read_whole_photo(path: Path) -> np.ndarray:
+    return read_photo(path, MAX_PIXELS, enlarge=False)
+
+
 def fitted(width: int, height: int, size: int) -> tuple[int, int]:
     """The width and height in the same proportion whose longer side is `size`."""
     scale = size / max(width, height)
