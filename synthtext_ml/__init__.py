@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from synthtext_ml.generate.run import generate as generate
     from synthtext_ml.generate.scenes import Scenes as Scenes
     from synthtext_ml.generate.words import Words as Words
+    from synthtext_ml.learn.evaluation import evaluate as evaluate
+    from synthtext_ml.learn.reader import Reader as Reader
+    from synthtext_ml.learn.train import Lesson as Lesson
+    from synthtext_ml.learn.train import train as train
+    from synthtext_ml.learn.training.options import Options as Options
     from synthtext_ml.store.dataset import Dataset as Dataset
     from synthtext_ml.store.statistics import inspect as inspect
     from synthtext_ml.text.report import check as check
@@ -27,17 +32,22 @@ if TYPE_CHECKING:
 _HOMES = {
     "Dataset": "store.dataset",
     "InputError": "core.errors",
+    "Lesson": "learn.train",
+    "Options": "learn.training.options",
+    "Reader": "learn.reader",
     "Recipe": "core.recipe",
     "Sample": "core.sample",
     "Scenes": "generate.scenes",
     "Word": "core.sample",
     "Words": "generate.words",
     "check": "text.report",
+    "evaluate": "learn.evaluation",
     "export": "formats.export",
     "generate": "generate.run",
     "inspect": "store.statistics",
     "open_data": "formats.reading",
     "preview": "generate.preview",
+    "train": "learn.train",
 }
 __all__ = list(_HOMES)
 

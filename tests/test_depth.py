@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 import pytest
 import torch
-from typer.testing import CliRunner
+from learning import options, run
 
-from synthtext_ml.cli import learn
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.learn.depth import train_depth
 from synthtext_ml.learn.depth_data import depth_frames
@@ -63,22 +62,23 @@ def test_the_train_command_learns_planes_and_what_is_no_surface(frames: Path, un
     sky = np.full((HEIGHT, WIDTH, 3), (90, 150, 240), np.uint8)
     cv2.imwrite(str(tmp_path / "sky.png"), sky[..., ::-1])
     (tmp_path / "labels.tsv").write_text("sky.png\t00/0.\n")
-    run = tmp_path / "run"
-    arguments = [frames, tmp_path, "--labels", tmp_path / "labels.tsv", "--out", run, "--init", untrained]
-    trained = CliRunner().invoke(learn.train, [*map(str, arguments), "--steps", "120"], catch_exceptions=False)
-    *_, first, _, last = trained.stdout.rstrip(".\n").split()
+    out = tmp_path / "run"
+    arguments = [frames, tmp_path, "--labels", tmp_path / "labels.tsv", "--out", out, "--init", untrained]
+    losses, _, validation = run("train", "depth", *arguments, "--steps", 120, "--val", frames).splitlines()
+    *_, first, _, last = losses.rstrip(".").split()
+    assert validation.startswith("Validation: accuracy")
     assert float(last) < float(first) / 2
 
-    figures = json.loads(CliRunner().invoke(learn.evaluate, [str(frames), "--model", str(run), "--json"]).stdout)
+    figures = json.loads(run("evaluate", "depth", frames, "--model", out, "--json"))
     assert figures["frames"] == 6
     assert figures["plane_error_median"] < 7
     assert figures["coverage"] > 0.5
-    assert Predictor(load_net(model_file(run)), choose_device("cpu"))([sky])[0].surface.mean() < 0.2
+    assert Predictor(load_net(model_file(out)), choose_device("cpu"))([sky])[0].surface.mean() < 0.2
 
 
 def test_training_spares_a_folder_that_holds_files(frames: Path, untrained: Path) -> None:
     with pytest.raises(InputError, match="already holds files"):
-        train_depth([frames], frames, steps=1, init=untrained)
+        train_depth([frames], frames, options(1), init=untrained)
 
 
 def test_bad_data_models_and_devices_are_named(tmp_path: Path) -> None:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from synthtext_ml.cli import analyze, datasets, fonts, learn, make
+from synthtext_ml.cli import analyze, datasets, evaluate, experiment, fonts, make, read, train
 from synthtext_ml.core.errors import InputError
 
 app = typer.Typer(
@@ -18,9 +18,11 @@ app = typer.Typer(
 )
 for command in (make.scenes, make.words, make.preview, analyze.analyze, fonts.check, datasets.inspect, datasets.export):
     app.command()(command)
+app.command()(read.read)
+app.command()(experiment.experiment)
 app.add_typer(fonts.app, name="fonts")
-app.add_typer(learn.train, name="train")
-app.add_typer(learn.evaluate, name="evaluate")
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def run() -> None:

@@ -69,9 +69,7 @@ def preview(
 
     check_sheet_path(out)
     with progress_bar() as progress:
-        data = (
-            _open_source(what, recipe, workers, "auto", progress) if what in ("scenes", "words") else st.Dataset(what)
-        )
+        data = open_source(what, recipe, workers, "auto", progress) if what in ("scenes", "words") else st.Dataset(what)
     save_sheet(st.preview(data, count), out)
     print(out)
 
@@ -92,7 +90,7 @@ def _make(
 
     def generate(folder: Path, progress: "Progress") -> "st.Dataset | None":
         check_request(recipe, folder, count, part)
-        source = _open_source(kind, recipe, workers, device, progress, scheduler)
+        source = open_source(kind, recipe, workers, device, progress, scheduler)
         data = st.generate(source, folder, count, workers=workers, scheduler=scheduler, part=part, progress=progress)
         if data:
             report.extend(_summary(source, data))
@@ -131,7 +129,7 @@ def _summary(source: "Source", data: "st.Dataset") -> Iterator[str]:
         yield f"  {times:,} tries were dropped because {reason}"
 
 
-def _open_source(
+def open_source(
     kind: str, recipe: "st.Recipe", workers: int | None, device: str, progress: "Progress", scheduler: str | None = None
 ) -> "Source":
     source: Source

@@ -29,6 +29,7 @@ from synthtext_ml.text.source import TextSource
 MOST_SAMPLES = 10**9
 EPOCH = 10**6
 """A source's length. A loader that shuffles holds every index in memory."""
+PATTERN_TRIAL = 2000
 
 
 class Source(ABC):
@@ -96,6 +97,17 @@ class Source(ABC):
 
     def __len__(self) -> int:
         return len(self.listing) if self.listing else EPOCH
+
+    @property
+    def alphabet(self) -> str:
+        """What the fonts can draw of the corpora and of a trial of the patterns, in both cases."""
+        found: set[str] = set()
+        dice = Dice(0)
+        for writer in self.text.writers:
+            patterns = (writer.patterns.draw(dice) for _ in range(PATTERN_TRIAL if writer.pattern_share else 0))
+            own = "".join([*writer.language.characters, *patterns])
+            found.update(filter(writer.fonts.drawing, writer.alphabet or own + own.upper()))
+        return "".join(sorted(found))
 
     def __getitem__(self, index: int) -> Sample:
         return self.make(operator.index(index), Counter())

@@ -1,28 +1,32 @@
 """Training the depth net's head on the features of its frozen backbone."""
 
+import hashlib
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
-from synthtext_ml.core.paths import claim_folder
 from synthtext_ml.learn.depth_data import DepthFrame, LabelledPhoto, depth_frames, has_depth, labelled_photos
+from synthtext_ml.learn.depth_evaluation import score_frames
 from synthtext_ml.learn.depth_views import random_view
 from synthtext_ml.learn.dinov2 import pretrained_net
-from synthtext_ml.learn.trainer import fit
+from synthtext_ml.learn.precision import training_dtype
+from synthtext_ml.learn.training.history import History
+from synthtext_ml.learn.training.options import Options
+from synthtext_ml.learn.training.task import Batch, Plan, Task
+from synthtext_ml.learn.training.trainer import fit
 from synthtext_ml.scene.depth_net import DepthNet, Outputs
 from synthtext_ml.scene.model_file import MODEL_NAME, model_file
-from synthtext_ml.scene.predictor import choose_device, fastest_dtype, input_size
+from synthtext_ml.scene.predictor import Predictor, fastest_dtype, input_size
 from synthtext_ml.scene.weights import load_net, save_net
 
-BATCH = 12
-LEARNING_RATE = 2e-3
 VIEWS_PER_PHOTO = 4
 MAX_VIEWS = 4200
 """Each view's features take 1.3 MB of memory."""
@@ -33,34 +37,55 @@ Source = DepthFrame | LabelledPhoto
 def train_depth(
     data: Sequence[Path],
     out: Path,
+    options: Options,
     *,
-    steps: int,
     labels: Path | None = None,
     init: Path | None = None,
-    device: str = "auto",
-    seed: int = 0,
+    validation: Path | None = None,
     progress: Progress = silent,
-) -> list[float]:
-    """Write a trained model into the new or empty folder `out`, and return each step's loss."""
-    sources = _sources(data, labels)
-    processor = choose_device(device)
-    claim_folder(out)
-    torch.manual_seed(seed)
-    net = (load_net(model_file(init)) if init else pretrained_net()).to(processor)
-    count = min(VIEWS_PER_PHOTO * len(sources), MAX_VIEWS, steps * BATCH)
-    features, targets = _encode_views(net, sources, count, np.random.default_rng(seed), progress)
-    # bfloat16 needs no loss scaling, as float16 would.
-    dtype = torch.bfloat16 if fastest_dtype(processor) == torch.bfloat16 else torch.float32
+) -> History:
+    task = DepthTask(_sources(data, labels), init, depth_frames(validation) if validation else [], options)
+    # A batch is only the numbers of views that are already encoded, so there is nothing for workers to do.
+    return fit(task, out, replace(options, workers=0), progress)
 
-    def next_loss() -> Tensor:
-        batch = torch.randint(count, (BATCH,))
-        with torch.autocast(processor.type, torch.bfloat16, enabled=dtype == torch.bfloat16):
-            outputs = net.head(features[batch].to(processor, dtype).permute(0, 3, 1, 2))
-        return depth_loss(outputs, *(values[batch].to(processor) for values in targets))
 
-    losses = fit(net.head, next_loss, steps, LEARNING_RATE, progress)
-    save_net(net, out / MODEL_NAME)
-    return losses
+class DepthTask(Task):
+    plan = Plan("adamw", 2e-3, batch=12, steps=4000, weight_decay=0.05, max_gradient=1)
+    pool_size = 100
+
+    def __init__(
+        self, sources: Sequence[Source], init: Path | None, validation: Sequence[DepthFrame], options: Options
+    ) -> None:
+        self._sources, self._validation, self._seed = sources, validation, options.seed
+        self._views = min(VIEWS_PER_PHOTO * len(sources), MAX_VIEWS, (options.steps or MAX_VIEWS) * self.plan.batch)
+        torch.manual_seed(options.seed)
+        self._net = load_net(model_file(init)) if init else pretrained_net()
+        self.module = self._net.head
+        names = hashlib.sha256(ascii([source.photo.name for source in sources]).encode())
+        self.settings = {"model": "depth", "init": init and init.resolve(), "data": names.hexdigest()[:16]}
+
+    def prepare(self, device: torch.device, progress: Progress) -> None:
+        rng = np.random.default_rng(self._seed)
+        self._features, self._targets = _encode_views(self._net.to(device), self._sources, self._views, rng, progress)
+
+    def pool(self, number: int) -> list[Batch]:
+        views = np.random.default_rng([self._seed, number]).integers(
+            self._views, size=(self.pool_size, self.plan.batch)
+        )
+        return [Batch({"views": batch}) for batch in views]
+
+    def loss(self, module: nn.Module, batch: dict[str, Tensor]) -> Tensor:
+        device, views = batch["views"].device, batch["views"].cpu()
+        outputs = module(self._features[views].to(device, training_dtype(device)).permute(0, 3, 1, 2))
+        return depth_loss(outputs, *(values[views].to(device) for values in self._targets))
+
+    def validate(self) -> dict[str, float]:
+        predictor = Predictor(deepcopy(self._net), self._net.backbone.positions.device)
+        figures = score_frames(predictor, self._validation)
+        return {name: figures[name] or 0 for name in ("accuracy", "coverage") if name in figures}
+
+    def save(self, folder: Path) -> None:
+        save_net(self._net, folder / MODEL_NAME)
 
 
 def depth_loss(outputs: Outputs, normals: Tensor, trust: Tensor, log_depth: Tensor, surface: Tensor) -> Tensor:

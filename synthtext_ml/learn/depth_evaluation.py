@@ -1,6 +1,6 @@
 """Scoring the whole analysis, and the net within it, against measured depth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
-from synthtext_ml.learn.depth_data import depth_frames
+from synthtext_ml.learn.depth_data import DepthFrame, depth_frames
 from synthtext_ml.metrics.depth import abs_rel, measured_plane
 from synthtext_ml.scene.analysis import analyse
 from synthtext_ml.scene.camera import degrees_between, pixel_rays, unit
@@ -36,7 +36,16 @@ def evaluate_depth(
 ) -> dict[str, float | None]:
     """Angles are in degrees. Analysis is not told the frames' intrinsics, as it never is for a user's photos."""
     frames = depth_frames(data)
-    predictor = Predictor(load_net(model_file(model)), choose_device(device))
+    figures = score_frames(Predictor(load_net(model_file(model)), choose_device(device)), frames, progress)
+    if not figures:
+        raise InputError(f"The model finds no surface where {data} has measured depth, so there is nothing to score.")
+    return figures
+
+
+def score_frames(
+    predictor: Predictor, frames: Sequence[DepthFrame], progress: Progress = silent
+) -> dict[str, float | None]:
+    """Empty if no surface is found where depth is known."""
     scores: list[SurfaceScore] = []
     depth_errors = []
     for done, frame in enumerate(frames, 1):
@@ -47,7 +56,7 @@ def evaluate_depth(
             depth_errors.append(abs_rel(prediction.resized(*depth.shape[::-1]).depth, depth))
         progress("Evaluating", done, len(frames))
     if not scores:
-        raise InputError(f"The model finds no surface where {data} has measured depth, so there is nothing to score.")
+        return {}
     error, net_error, share, on_plane, upright = map(np.array, zip(*scores, strict=True))
     return {
         "frames": len(frames),

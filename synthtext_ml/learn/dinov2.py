@@ -1,9 +1,8 @@
 """A new depth net whose backbone is the published DINOv2-small."""
 
 import torch
-from safetensors.torch import load_file
 
-from synthtext_ml.core.errors import InputError
+from synthtext_ml.learn.nets.pretrained import published_weights
 from synthtext_ml.scene.backbone import POSITION_GRID
 from synthtext_ml.scene.depth_net import Architecture, DepthNet
 
@@ -11,7 +10,7 @@ REPOSITORY = "facebook/dinov2-small"
 
 
 def pretrained_net() -> DepthNet:
-    source = load_file(_download())
+    source = published_weights(REPOSITORY)
     net = DepthNet(Architecture())
     positions = source["embeddings.position_embeddings"][0]
     state = {
@@ -38,14 +37,3 @@ def pretrained_net() -> DepthNet:
             state |= {f"blocks.{index}.{name}.{kind}": values for name, values in block.items()}
     net.backbone.load_state_dict(state)
     return net
-
-
-def _download() -> str:
-    try:
-        from huggingface_hub import hf_hub_download
-    except ImportError:
-        raise InputError("Training needs huggingface_hub. Run: pip install 'synthtext-ml[train]'") from None
-    try:
-        return hf_hub_download(REPOSITORY, "model.safetensors")
-    except OSError as error:
-        raise InputError(f"Cannot download {REPOSITORY}: {error} Pass --init to start from a local model.") from None

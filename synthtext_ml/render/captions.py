@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import regex
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
@@ -30,7 +31,7 @@ class Captions:
         self._font_sets = FontSet(plain), FontSet([*own, *faces])
 
     def draw(self, text: str, em: float, language: str = "und") -> np.ndarray:
-        """The coverage of one line, from 0 to 255. Text that no font can draw is spelt in code points."""
+        """The coverage of one line, from 0 to 255. Only the letters that no font can draw are spelt in code points."""
         for fonts in self._font_sets:
             try:
                 line = shape_line(text, fonts.assign([text], Dice(0))[0], language, is_right_to_left(text))
@@ -40,4 +41,10 @@ class Captions:
             top, bottom = min(top, -1.0), max(bottom, 0.35)
             size = math.ceil((right - left) * em), math.ceil((bottom - top) * em)
             return rasterize([(line.glyphs, em, em, -left * em, -top * em)], *size)
-        return self.draw(ascii(text), em)
+        if len(clusters := regex.findall(r"\X", text)) <= 1:
+            return self.draw("<" + " ".join(f"{ord(character):X}" for character in text) + ">", em)
+        middle = len(clusters) // 2
+        halves = [self.draw("".join(half), em, language) for half in (clusters[:middle], clusters[middle:])]
+        height = max(map(len, halves))
+        ordered = halves[::-1] if is_right_to_left(text) else halves
+        return np.hstack([np.pad(half, ((height - len(half), 0), (0, 0))) for half in ordered])

@@ -1,6 +1,13 @@
-"""Labels in the order in which they are seen, which CTC needs."""
+"""Labels in the order in which they are seen, which CTC needs, and back."""
 
-from synthtext_ml.text.bidi import as_seen, is_right_to_left, visual_runs
+import unicodedata
+
+import regex
+
+from synthtext_ml.text.bidi import as_seen, flipped, is_right_to_left, visual_runs
+
+_RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+_LEFT_TO_RIGHT = regex.compile(r"\p{bc=L}")
 
 
 def visual_order(text: str) -> str:
@@ -12,3 +19,13 @@ def visual_positions(text: str) -> list[int]:
     """For each character of `visual_order(text)`, its position in `text`."""
     runs = visual_runs(text, is_right_to_left(text))
     return [position for start, end, backwards in runs for position in range(start, end)[:: -1 if backwards else 1]]
+
+
+def logical_order(seen: str) -> str:
+    """A text that looks like `seen`. Several may: then the direction that most of the letters have comes first."""
+    # Read from the right, each number follows the letters that decide how its signs are ordered.
+    from_right = [flipped(as_seen(flipped(seen), True)), as_seen(seen, True)]
+    from_left = [as_seen(seen, False)]
+    mostly_backwards = len(_RIGHT_TO_LEFT.findall(seen)) >= max(1, len(_LEFT_TO_RIGHT.findall(seen)))
+    guesses = from_right + from_left if mostly_backwards else from_left + from_right
+    return unicodedata.normalize("NFC", next((guess for guess in guesses if visual_order(guess) == seen), guesses[0]))

@@ -1,0 +1,103 @@
+"""The `evaluate` commands."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import synthtext_ml as st
+from synthtext_ml.cli.data import DATA_HELP, open_samples
+from synthtext_ml.cli.options import Json, takes_recipe
+from synthtext_ml.cli.read import Alphabet, DetectSize, Models, Scripts, Thresholds, open_reader
+from synthtext_ml.cli.report import print_report
+from synthtext_ml.cli.train import Device
+from synthtext_ml.core.errors import InputError
+
+if TYPE_CHECKING:
+    from synthtext_ml.core.found import Subject
+    from synthtext_ml.core.sample import Kind
+
+SUMMARIES: "dict[Subject, tuple[Kind, str]]" = {
+    "recognition": ("words", "Score the transcription of crops."),
+    "script-id": ("words", "Score the naming of crops' scripts."),
+    "detection": ("scenes", "Score detection, by the ICDAR MLT protocol."),
+    "joint": ("scenes", "Score detection together with the script."),
+    "end-to-end": ("scenes", "Score detection together with the transcription."),
+}
+
+app = typer.Typer(help="Score a model, or another system's results, on labelled data.", no_args_is_help=True)
+
+
+def _text_command(subject: "Subject", kind: "Kind") -> Callable[..., None]:
+    @takes_recipe("masks")
+    def evaluate(
+        recipe: "st.Recipe",
+        data: Annotated[str, typer.Argument(help=f"{DATA_HELP}.")],
+        models: Models = None,
+        predictions: Annotated[Path | None, typer.Option(help="ICDAR results to score: a zip, folder or file.")] = None,
+        as_json: Json = False,
+        count: Annotated[int | None, typer.Option("-n", "--count", min=1, help="Score only the first samples.")] = None,
+        submission: Annotated[
+            Path | None, typer.Option(help="A new zip file for the results, as ICDAR takes them.")
+        ] = None,
+        unlabelled: Annotated[
+            bool, typer.Option("--unlabelled", help="DATA is only images, for --submission.")
+        ] = False,
+        draw: Annotated[Path | None, typer.Option(help="A new folder for pictures of the worst errors.")] = None,
+        worst: Annotated[int, typer.Option(min=1, help="How many errors to draw.")] = 20,
+        alphabet: Alphabet = "",
+        scripts: Scripts = "",
+        detect_size: DetectSize = None,
+        thresholds: Thresholds = None,
+        device: Device = "auto",
+    ) -> None:
+        from synthtext_ml.cli.progress import progress_bar
+        from synthtext_ml.formats.icdar_data import UnlabelledImages
+
+        if predictions and (models or alphabet or scripts or thresholds):
+            raise InputError("--predictions are scored as they are. Leave out --model and its options.")
+        if unlabelled and not submission:
+            raise InputError("Unlabelled images cannot be scored. Add --submission FILE.zip to write their results.")
+        system = predictions or open_reader(models, alphabet, scripts, detect_size, thresholds, device)
+        with progress_bar() as progress:
+            report = st.evaluate(
+                subject,
+                UnlabelledImages(Path(data), kind)
+                if unlabelled
+                else open_samples(data, recipe, kind, device, progress),
+                system,
+                count=count,
+                languages=list(recipe.languages),
+                submission=submission,
+                draw=draw,
+                worst=worst,
+                progress=progress,
+            )
+        if unlabelled:
+            print(submission)
+        else:
+            print_report(report, as_json)
+
+    return evaluate
+
+
+for _subject, (_kind, _summary) in SUMMARIES.items():
+    app.command(_subject, help=_summary)(_text_command(_subject, _kind))
+
+
+@app.command()
+def depth(
+    data: Annotated[Path, typer.Argument(help="A folder of depth frames.")],
+    model: Annotated[Path | None, typer.Option(help="A run of `train depth`; by default the bundled model.")] = None,
+    as_json: Json = False,
+    device: Device = "auto",
+) -> None:
+    """Compare the planes that text is drawn on, and the net's own output, with measured depth."""
+    from synthtext_ml.cli.progress import progress_bar
+    from synthtext_ml.learn.depth_evaluation import evaluate_depth
+
+    with progress_bar() as progress:
+        figures = evaluate_depth(data, model, device=device, progress=progress)
+    print(json.dumps(figures) if as_json else "\n".join(f"{name:28}{value}" for name, value in figures.items()))

@@ -1,0 +1,89 @@
+"""The `read` command, and the options that it shares with `evaluate`."""
+
+import json
+import math
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import synthtext_ml as st
+from synthtext_ml.cli.options import Json
+from synthtext_ml.cli.train import Device
+from synthtext_ml.core.errors import InputError
+
+Models = Annotated[list[Path] | None, typer.Option("--model", help="A training run. Repeat it for each model.")]
+Alphabet = Annotated[str, typer.Option(help="Read only these characters.")]
+Scripts = Annotated[str, typer.Option(help="Read only these scripts, with digits and symbols: Latn,Arab.")]
+DetectSize = Annotated[
+    int | None,
+    typer.Option(min=32, max=8192, help="The longer side for detection; by default the photo's, up to 1280."),
+]
+Thresholds = Annotated[list[str] | None, typer.Option("--threshold", help="One of a model's, as in min_side=6.")]
+
+
+def read(
+    photos: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
+    models: Models = None,
+    draw: Annotated[Path | None, typer.Option(help="A new folder for the photos with their words drawn in.")] = None,
+    as_json: Json = False,
+    alphabet: Alphabet = "",
+    scripts: Scripts = "",
+    detect_size: DetectSize = None,
+    thresholds: Thresholds = None,
+    device: Device = "auto",
+) -> None:
+    """Find and transcribe the words in photos."""
+    from PIL import Image
+
+    from synthtext_ml.core.paths import claim_folder
+    from synthtext_ml.learn.pictures import draw_found
+    from synthtext_ml.render.captions import Captions
+    from synthtext_ml.scene.files import UnreadablePhoto, find_photos, read_whole_photo
+
+    paths = find_photos(photos)
+    reader = open_reader(models, alphabet, scripts, detect_size, thresholds, device)
+    if draw:
+        claim_folder(draw)
+        captions = Captions()
+    names_clash = len({path.stem.casefold() for path in paths}) < len(paths)
+    readings = []
+    for number, path in enumerate(paths, 1):
+        try:
+            image = read_whole_photo(path)
+        except UnreadablePhoto as error:
+            print(f"Error: {error}", file=sys.stderr)
+            continue
+        words = reader(image)
+        readings.append({"photo": str(path), "words": [word.as_dict() for word in words]})
+        if not as_json:
+            print(
+                f"{path}: {len(words)} words", *(f"  {w.confidence:.2f} {w.script} {w.text}" for w in words), sep="\n"
+            )
+        if draw:
+            name = f"{number}-{path.stem}" if names_clash else path.stem
+            draw_found(Image.fromarray(image), words, captions).save(draw / f"{name}.png", compress_level=1)
+    if as_json:
+        print(json.dumps({"version": 1, "photos": readings}))
+    if len(readings) < len(paths):
+        raise typer.Exit(1)
+
+
+def open_reader(
+    models: list[Path] | None, alphabet: str, scripts: str, size: int | None, thresholds: list[str] | None, device: str
+) -> "st.Reader":
+    changes = dict(map(_parse_threshold, thresholds or ()))
+    names = scripts.replace(",", " ").split()
+    return st.Reader(models or (), alphabet=alphabet, scripts=names, size=size, thresholds=changes, device=device)
+
+
+def _parse_threshold(setting: str) -> tuple[str, float]:
+    name, _, text = setting.partition("=")
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise InputError(f"--threshold takes name=number, as in min_side=6, and was given '{setting}'.")
+    return name.strip(), value

@@ -1,0 +1,121 @@
+"""The `train` commands."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+import synthtext_ml as st
+from synthtext_ml.cli.data import DATA_HELP, open_samples, split_weight
+from synthtext_ml.cli.options import takes_recipe
+
+if TYPE_CHECKING:
+    from synthtext_ml.learn.model import ModelKind
+    from synthtext_ml.learn.training.history import History
+
+MOST_WAITING = 0.1
+SUMMARIES: "dict[ModelKind, str]" = {
+    "recognizer": "Train the CTC recogniser, which transcribes crops.",
+    "script-id": "Train the classifier that names the script of crops.",
+    "east": "Train the EAST detector.",
+    "pixellink": "Train the PixelLink detector.",
+}
+
+app = typer.Typer(help="Train a model. The same command again resumes.", no_args_is_help=True)
+
+Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")]
+Out = Annotated[Path, typer.Option(help="A new or empty folder, or one that this command has begun.")]
+Steps = Annotated[int | None, typer.Option(min=1, help="The budget in steps; by default the model's own.")]
+Minutes = Annotated[float | None, typer.Option(help="The budget in minutes of training.")]
+Loaders = Annotated[int | None, typer.Option(min=0, help="Processes that prepare batches; by default, by the cores.")]
+Checkpoints = Annotated[float, typer.Option(min=0, help="Seconds of training between checkpoints.")]
+ModelSize = Annotated[Literal["paper", "small"] | None, typer.Option(help="[default: small, or that of --init]")]
+Batch = Annotated[int | None, typer.Option(min=1, help="Examples a step, in each process.")]
+Crop = Annotated[int | None, typer.Option(help="For a detector, the side of its training crops.")]
+
+
+def _text_command(kind: "ModelKind") -> Callable[..., None]:
+    @takes_recipe("size", "masks")
+    def train(
+        recipe: "st.Recipe",
+        data: Annotated[list[str], typer.Argument(help=f"{DATA_HELP}. DATA=3 gives one a weight.")],
+        out: Out,
+        size: ModelSize = None,
+        steps: Steps = None,
+        minutes: Minutes = None,
+        init: Annotated[Path | None, typer.Option(help="Start from this run's model.")] = None,
+        val: Annotated[list[str] | None, typer.Option(help="Data to validate on, in place of a held-out part.")] = None,
+        val_count: Annotated[
+            int | None, typer.Option(min=0, help="The most samples of a source to validate on.")
+        ] = None,
+        alphabet: Annotated[str, typer.Option(help="A recogniser's characters, in place of the data's.")] = "",
+        batch: Batch = None,
+        learning_rate: Annotated[float | None, typer.Option(min=1e-9, help="By default the model's own.")] = None,
+        crop: Crop = None,
+        augment: Annotated[bool, typer.Option(help="Vary the examples.")] = True,
+        workers: Loaders = None,
+        checkpoint_every: Checkpoints = 60,
+        device: Device = "auto",
+    ) -> None:
+        from synthtext_ml.cli.progress import progress_bar
+
+        options = st.Options(steps, minutes, recipe.seed, device, workers, checkpoint_every)
+        lesson = st.Lesson(
+            kind, size, init, list(recipe.languages), alphabet, batch, learning_rate, crop, augment, val_count
+        )
+        usual_kind = "scenes" if kind in ("east", "pixellink") else "words"
+        with progress_bar() as progress:
+            sources = [
+                (open_samples(name, recipe, usual_kind, device, progress), weight)
+                for name, weight in map(split_weight, data)
+            ]
+            validation = [open_samples(name, recipe, usual_kind, device, progress) for name in val or ()]
+            history = st.train(lesson, sources, out, options, validation, progress)
+        _print_summary(history, out)
+
+    return train
+
+
+for _kind, _summary in SUMMARIES.items():
+    app.command(_kind, help=_summary)(_text_command(_kind))
+
+
+@app.command()
+def depth(
+    data: Annotated[list[Path], typer.Argument(help="Folders of depth frames, and of photos named in --labels.")],
+    out: Out,
+    steps: Steps = None,
+    minutes: Minutes = None,
+    labels: Annotated[Path | None, typer.Option(help="A table of what is and is not a surface in photos.")] = None,
+    init: Annotated[Path | None, typer.Option(help="Start from this run instead of downloading DINOv2.")] = None,
+    val: Annotated[Path | None, typer.Option(help="A folder of depth frames to validate on.")] = None,
+    checkpoint_every: Checkpoints = 60,
+    device: Device = "auto",
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Train the net that finds depth, normals and surfaces."""
+    from synthtext_ml.cli.progress import progress_bar
+    from synthtext_ml.learn.depth import train_depth
+
+    options = st.Options(steps, minutes, seed, device, checkpoint_seconds=checkpoint_every)
+    with progress_bar() as progress:
+        history = train_depth(data, out, options, labels=labels, init=init, validation=val, progress=progress)
+    _print_summary(history, out)
+
+
+def _print_summary(history: "History", out: Path) -> None:
+    from synthtext_ml.learn.training.team import is_leader
+
+    if not is_leader():
+        return
+    first, last = history.loss_change
+    print(f"Saved the model in {out}. The loss went from {first:.3f} to {last:.3f}.")
+    print(f"{history.step:,} steps took {history.seconds:,.0f} s, {history.waiting:.1%} of it waiting for data.")
+    if validation := history.points[-1].validation:
+        print("Validation: " + ", ".join(f"{name} {value:.3f}" for name, value in validation.items()))
+    for reason, times in history.counts.items():
+        print(f"  {times:,} {reason}")
+    if history.waiting > MOST_WAITING and history.seconds > 60:
+        print("The model waited for data. More --workers, or a stored data set, would feed it faster.", file=sys.stderr)

@@ -1,0 +1,1 @@
+"""From labelled samples to what a network is fed."""

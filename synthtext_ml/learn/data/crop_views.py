@@ -1,0 +1,49 @@
+"""Training crops: taken from samples of either kind, and varied."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from synthtext_ml.core.geometry import box_quads
+from synthtext_ml.core.sample import Kind, Sample, Word
+from synthtext_ml.formats.crops import MARGIN, cut_out
+from synthtext_ml.learn.data.crops import grey_line
+
+WARP_CHANCE = 0.2
+BLUR_CHANCE = 0.1
+
+
+def word_crops(sample: Sample, kind: Kind, rng: np.random.Generator | None = None) -> Iterator[tuple[np.ndarray, Word]]:
+    """A crop as it is, or a scene's legible words cut out: with `rng`, as loosely as a detector would."""
+    if kind == "words":
+        yield sample.image, sample.words[0]
+        return
+    for word in sample.words:
+        if not word.ignore:
+            quad, margins = word.quad, MARGIN if rng is None else rng.uniform(0, 2.5 * MARGIN, 4)
+            yield cut_out(sample.image, quad, margins), word
+
+
+def empty_crop(scene: Sample, rng: np.random.Generator) -> np.ndarray | None:
+    """A word-shaped piece of a scene, unless the one that was tried touches text."""
+    height = rng.uniform(12, 48)
+    size = np.array([height * rng.uniform(1, 5), height])
+    corner = rng.random(2) * (scene.image.shape[1::-1] - size)
+    if any((word.quad.max(0) > corner).all() and (word.quad.min(0) < corner + size).all() for word in scene.words):
+        return None
+    return cut_out(scene.image, box_quads(np.r_[corner, corner + size][None])[0], 0)
+
+
+def varied_line(crop: np.ndarray, height: int, rng: np.random.Generator) -> np.ndarray:
+    stretch, invert, warp, blur = rng.random(4).tolist()
+    line = grey_line(crop, height, 0.9 + 0.3 * stretch)
+    if warp < WARP_CHANCE:
+        # The corners move outwards far more than inwards, so that no letter is lost.
+        corners = box_quads(np.array([[0, 0, line.shape[1], height]], np.float32))[0]
+        moved = corners + np.sign(corners - 1) * rng.uniform(-0.02, 0.15, (4, 2)) * min(line.shape)
+        homography = cv2.getPerspectiveTransform(moved.astype(np.float32), corners)
+        line = cv2.warpPerspective(line, homography, line.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    if blur < BLUR_CHANCE:
+        line = cv2.GaussianBlur(line, (0, 0), height * rng.uniform(0.015, 0.03))
+    return ~line if invert < 0.3 else line

@@ -1,0 +1,97 @@
+"""Scoring models, or another system's answers, on labelled data."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.found import CROP_SUBJECTS, FoundWord, Subject
+from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.sample import Word
+from synthtext_ml.learn.data.crop_views import word_crops
+from synthtext_ml.learn.data.languages import LanguageFilter
+from synthtext_ml.learn.data.mix import Samples
+from synthtext_ml.learn.reader import Reader
+from synthtext_ml.metrics.detection import DetectionScorer, JointScorer
+from synthtext_ml.metrics.end_to_end import EndToEndScorer
+from synthtext_ml.metrics.recognition import RecognitionScorer
+from synthtext_ml.metrics.scorer import UNKNOWN_SCRIPTS, Scorer
+from synthtext_ml.metrics.script import ScriptScorer
+
+SCORERS: dict[Subject, type[Scorer]] = {
+    "recognition": RecognitionScorer,
+    "script-id": ScriptScorer,
+    "detection": DetectionScorer,
+    "joint": JointScorer,
+    "end-to-end": EndToEndScorer,
+}
+CROPS_AT_ONCE = 512
+
+
+@dataclass
+class Case:
+    """A scene or a crop, with what is true of it and what was answered."""
+
+    index: int
+    image: np.ndarray
+    truth: list[Word]
+    found: list[FoundWord] = field(default_factory=list)
+    badness: float = 0
+
+
+Answers = Callable[[int], list[FoundWord]]
+"""Another system's answers for the sample at an index."""
+
+
+def score(
+    subject: Subject,
+    data: Sequence[tuple[Samples, range]],
+    system: Reader | Answers,
+    languages: LanguageFilter,
+    progress: Progress = silent,
+    observers: Sequence[Callable[[Case], None]] = (),
+) -> Scorer:
+    """Crop subjects take scenes too, and cut out their true words. Observers see each case once it is scored."""
+    scorer = SCORERS[subject]()
+    cases = _cases(subject, data, languages, progress)
+    while chunk := list(islice(cases, CROPS_AT_ONCE if subject in CROP_SUBJECTS else 1)):
+        for case, found in zip(chunk, _answers(subject, system, chunk), strict=True):
+            case.found = found
+            if subject not in CROP_SUBJECTS or _can_be_scored(subject, case.truth[0]):
+                case.badness = scorer.add(case.truth, found)
+            for observer in observers:
+                observer(case)
+    return scorer
+
+
+def _cases(
+    subject: Subject, data: Sequence[tuple[Samples, range]], languages: LanguageFilter, progress: Progress
+) -> Iterator[Case]:
+    for samples, indices in data:
+        if samples.kind == "words" and subject not in CROP_SUBJECTS:
+            raise InputError(f"Evaluating {subject} needs scenes, but the data is cropped words. Give scenes.")
+        for done, index in enumerate(indices, 1):
+            sample = samples[index]
+            if subject in CROP_SUBJECTS:
+                crops = word_crops(sample, samples.kind)
+                yield from (Case(index, crop, [word]) for crop, word in crops if languages(word))
+            elif not languages.tags or any(map(languages, sample.words)):
+                yield Case(index, sample.image, sample.words)
+            progress("Evaluating", done, len(indices))
+
+
+def _answers(subject: Subject, system: Reader | Answers, cases: list[Case]) -> list[list[FoundWord]]:
+    if not isinstance(system, Reader):
+        return [system(case.index) for case in cases]
+    images = [case.image for case in cases]
+    if subject in CROP_SUBJECTS:
+        return [[answer] for answer in (system.transcribe if subject == "recognition" else system.identify)(images)]
+    find = system.detect if subject == "detection" else system.spot if subject == "joint" else system
+    return [find(image) for image in images]
+
+
+def _can_be_scored(subject: Subject, word: Word) -> bool:
+    """A crop with no transcription may still have a script."""
+    return not word.ignore if subject == "recognition" else word.script not in UNKNOWN_SCRIPTS

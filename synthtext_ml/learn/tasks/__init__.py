@@ -1,0 +1,1 @@
+"""Each model as the trainer sees it: its batches, its loss and its validation."""

@@ -1,0 +1,1 @@
+"""The one trainer, which knows nothing of any one model."""
