@@ -93,13 +93,17 @@ def test_a_clusters_box_holds_the_character_that_it_names(corpus):
     recipe = st.Recipe(
         corpus=corpus("M.MM.", "مم.م.م", "M..M"), layout={"curved": 0.5}, style={"outline": 0}, output={"masks": True}
     )
+    compared = 0
     for scene in first(st.Scenes(recipe), 10):
         points = ink_points(scene.mask, 64)
         for word in scene.words:
             ink = defaultdict(list)
             for (start, _), quad in zip(word.cluster_spans, word.cluster_quads, strict=True):
                 ink[word.text[start] == "."].append(inside(quad, points, 0.5).sum())
-            assert np.mean(ink[True]) < np.mean(ink[False])
+            if len(ink) == 2:
+                compared += 1
+                assert np.mean(ink[True]) < np.mean(ink[False])
+    assert compared > 50
 
 
 def test_a_curved_word_has_a_polygon_that_follows_it(curved_scenes):
