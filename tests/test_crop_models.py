@@ -85,7 +85,7 @@ def test_the_classifier_learns_the_scripts_of_its_data(words, tmp_path):
         ("سوق 123", "123 " + "سوق"[::-1]),
         ("אבג (12) xy", "xy (12) " + "אבג"[::-1]),
         ("خصم 50%", "%50 " + "خصم"[::-1]),
-        ("Hotel אב 5 גד", "Hotel " + "אב 5 גד"[::-1]),
+        ("Hotel אב 5 גד now", "Hotel " + "אב 5 גד"[::-1] + " now"),
         ("٢٠٢٤", "٢٠٢٤"),
         ("٠٧:٠٠-٢٠:٠٠", "-".join(["٢٠:٠٠", "٠٧:٠٠"])),
         ("", ""),
@@ -167,3 +167,10 @@ def test_paper_sizes_match_the_papers(kind, shape, output, parameters):
         net = Model.untrained(Spec(kind=kind, size="paper", labels=tuple("abcdefg"))).net
         assert net(torch.zeros(shape)).shape == output
     assert sum(parameter.numel() for parameter in net.parameters()) == parameters
+
+
+def test_generated_arabic_labels_come_back_from_their_visual_order():
+    source = st.Words(st.Recipe(preset="clean", languages=["ar"], text={"mixed": 0.5}))
+    labels = [source[index].text for index in range(600)]
+    assert sum(any(map(str.isupper, label)) for label in labels) > 60
+    assert [label for label in labels if logical_order(visual_order(label)) != label] == []

@@ -35,7 +35,7 @@ def test_icdar_2015_scenes_as_distributed(tmp_path):
     truth = f"\ufeff{QUAD},1,000\r\n{QUAD},###\r\n\r\n{QUAD},Exit\r\n"
     data = open_data(lay_out(tmp_path, {"images/img_1.jpg": None, "gt/gt_img_1.txt": truth, "gt/readme.txt": "Hi"}))
     assert (data.kind, data[0].image.shape, data[0].words[0].quad.tolist()) == ("scenes", (40, 60, 3), CORNERS)
-    assert labels(data) == [("Zyyy", "1,000", False), ("Zzzz", "###", True), ("Latn", "Exit", False)]
+    assert labels(data) == [("Latn", "1,000", False), ("Zzzz", "###", True), ("Latn", "Exit", False)]
 
 
 @pytest.mark.parametrize(("image", "truth"), [("img_1.gif", "gt_img_1.txt"), ("a/tr_img_01.png", "b/tr_img_01.txt")])

@@ -18,7 +18,7 @@ def strip(left, right):
 
 
 def true(left, right, text="word", script="Latn"):
-    return Word(text, strip(left, right), script, "", "", ignore=text == "###")
+    return Word(text, strip(left, right), script, "und", "", ignore=text == "###")
 
 
 def found(left, right, text="", script=""):
@@ -136,3 +136,16 @@ def test_the_interval_of_a_gain_pairs_the_images():
     assert gain_interval(before, before + np.array([1, 0, 0])) == pytest.approx([0.1, 0.1])
     low, high = gain_interval(before, before[::-1])
     assert low < 0 < high
+
+
+def test_a_false_detection_counts_against_every_script_and_stated_symbols_stand():
+    quad = np.array([[0, 0], [80, 0], [80, 30], [0, 30]], np.float32)
+    scorer = JointScorer()
+    scorer.add([], [FoundWord(quad, script="Latn")])
+    scorer.add([Word("#1", quad, "Zyyy", "", "")], [FoundWord(quad, script="Zyyy")])
+    scorer.add([Word("سعر", quad, "Arab", "", "")], [FoundWord(quad, script="Arab"), FoundWord(quad + 200)])
+    by_script = scorer.report()["by_script"]
+    assert {name: (row["recall"], row["detections"]) for name, row in by_script.items()} == {
+        "Arab": (1, 3),
+        "Zyyy": (1, 3),
+    }

@@ -58,6 +58,8 @@ def _text_command(subject: "Subject", kind: "Kind") -> Callable[..., None]:
 
         if predictions and (models or alphabet or scripts or thresholds):
             raise InputError("--predictions are scored as they are. Leave out --model and its options.")
+        if unlabelled and recipe.languages:
+            raise InputError("Unlabelled images have no language to choose by. Leave out --languages.")
         if unlabelled and not submission:
             raise InputError("Unlabelled images cannot be scored. Add --submission FILE.zip to write their results.")
         system = predictions or open_reader(models, alphabet, scripts, detect_size, thresholds, device)

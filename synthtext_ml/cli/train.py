@@ -115,6 +115,8 @@ def _print_summary(history: "History", out: Path) -> None:
     print(f"{history.step:,} steps took {history.seconds:,.0f} s, {history.waiting:.1%} of it waiting for data.")
     if validation := history.points[-1].validation:
         print("Validation: " + ", ".join(f"{name} {value:.3f}" for name, value in validation.items()))
+    if history.counts:
+        print("Counted each time that one was drawn:")
     for reason, times in history.counts.items():
         print(f"  {times:,} {reason}")
     if history.waiting > MOST_WAITING and history.seconds > 60:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from synthtext_ml.core.sample import Word
 from synthtext_ml.formats.format import Format, Samples, Target
-from synthtext_ml.text.scripts import COMMON, script_of
+from synthtext_ml.metrics.scorer import script_class
+from synthtext_ml.text.scripts import COMMON
 
 DONT_CARE = "###"
 CLASS_NAMES = {
@@ -24,13 +24,9 @@ CLASS_NAMES = {
 }
 
 
-def class_name(word: Word) -> str:
-    """MLT files digits under Latin, and has no name for a script outside its ten languages."""
-    if word.script == COMMON and any(map(str.isdigit, word.text)):
-        return "Latin"
-    if word.script != "Latn" and "Latn" in map(script_of, word.text):
-        return "Mixed"
-    return CLASS_NAMES.get(word.script, "None")
+def class_name(script: str, text: str) -> str:
+    """MLT has no name for a script outside its ten languages. "Mixed" comes only from its own files."""
+    return script if script == "Mixed" else CLASS_NAMES.get(script_class(script, text), "None")
 
 
 def _write_scenes(samples: Samples, target: Target, *, scripts: bool) -> None:
@@ -38,14 +34,16 @@ def _write_scenes(samples: Samples, target: Target, *, scripts: bool) -> None:
         with target.open(f"gt_{Path(name).stem}.txt") as truth:
             for word in sample.words:
                 corners = np.rint(word.quad).astype(int).ravel().tolist()
-                script = [class_name(word)] if scripts else []
+                script = [class_name(word.script, word.text)] if scripts else []
                 print(*corners, *script, target.marked_label(word, [DONT_CARE]), sep=",", file=truth)
 
 
 def _write_mlt_words(samples: Samples, target: Target) -> None:
     with target.open("gt.txt") as truth:
         for name, sample in target.save_images(samples):
-            truth.write(f"{name},{class_name(sample.words[0])},{target.label(sample.words[0])}\n")
+            truth.write(
+                f"{name},{class_name(sample.words[0].script, sample.words[0].text)},{target.label(sample.words[0])}\n"
+            )
 
 
 def _write_2015_words(samples: Samples, target: Target) -> None:

@@ -12,6 +12,7 @@ from synthtext_ml.core.paths import find_files
 from synthtext_ml.core.sample import Kind, Sample, Word
 from synthtext_ml.formats.icdar import DONT_CARE
 from synthtext_ml.formats.icdar_lines import (
+    SCRIPTS,
     UNKNOWN_SCRIPT,
     Line,
     lines_of,
@@ -21,6 +22,7 @@ from synthtext_ml.formats.icdar_lines import (
     unquoted,
 )
 from synthtext_ml.formats.images import whole_image
+from synthtext_ml.metrics.scorer import script_class
 from synthtext_ml.scene.files import SUFFIXES, find_photos, read_whole_photo
 from synthtext_ml.text.scripts import label_script
 
@@ -52,7 +54,9 @@ class IcdarScenes:
     def __init__(self, pairs: list[tuple[Path, Path]]) -> None:
         self._pairs = pairs
         self._has_scripts = names_scripts(line.quad_and_rest()[1] for _, file in pairs for line in read_lines(file))
-        labels = (word.text for _, file in pairs for word in self._words(file) if not word.ignore)
+        labels = {word.text for _, file in pairs for word in self._words(file) if not word.ignore}
+        if labels and labels <= set(SCRIPTS) and not self._has_scripts:
+            raise InputError(f"{pairs[0][1]} gives scripts but no text. End each line with its text, or {DONT_CARE}.")
         self.alphabet = "".join(sorted({character for label in labels for character in label}))
 
     def __len__(self) -> int:
@@ -69,6 +73,8 @@ class IcdarScenes:
         words = []
         for line in read_lines(file):
             quad, rest = line.quad_and_rest()
+            if not self._has_scripts and "," in rest and rest.partition(",")[0] in SCRIPTS:
+                line.fail("it names a script, and most other lines do not. Give files of one layout")
             script, text = line.script_and_text(rest) if self._has_scripts else ("", transcription(rest))
             words.append(_word(line, text, _clockwise(quad), script))
         return words
@@ -139,7 +145,7 @@ def _word(line: Line, text: str, quad: np.ndarray, script: str) -> Word:
     if not text:
         line.fail(f"it has no transcription; write {DONT_CARE} for a word that cannot be read")
     ignore = text == DONT_CARE
-    script = script or (UNKNOWN_SCRIPT if ignore else label_script(text))
+    script = script or (UNKNOWN_SCRIPT if ignore else script_class(label_script(text), text))
     return Word(text, quad, script, language="", font="", ignore=ignore, line=line.number - 1)
 
 

@@ -11,13 +11,13 @@ import numpy as np
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.found import CROP_SUBJECTS, FoundWord, Subject
 from synthtext_ml.core.paths import atomic_path, find_files
-from synthtext_ml.formats.icdar import CLASS_NAMES
+from synthtext_ml.formats.icdar import class_name
 from synthtext_ml.formats.icdar_lines import Line, lines_of, names_scripts, read_lines, transcription, unquoted
-from synthtext_ml.metrics.scorer import script_class
 
 CROP_RESULTS = "results.txt"
 _IMAGE_NUMBER = re.compile(r"img_(\d+)$")
-_CONFIDENCE = re.compile(r"\s*(\d+\.?\d*|\.\d+)([eE]-?\d+)?\s*")
+_CONFIDENCE = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+_ENDS_IN_CONFIDENCE = re.compile(r"(^|,)\s*[01]\.\d+([eE][-+]?\d+)?\s*$")
 
 Results = dict[str, list[FoundWord]]
 """The answers for each image, under its name."""
@@ -47,6 +47,8 @@ def read_results(path: Path, subject: Subject, names: Sequence[str]) -> Results:
     rests = [line.quad_and_rest()[1].split(",", 1) for lines in files.values() for line in lines]
     # ICDAR 2015's end-to-end results have no confidence before the text.
     confident = 2 * sum(len(rest) == 2 and bool(_CONFIDENCE.fullmatch(rest[0])) for rest in rests) > len(rests)
+    if subject == "end-to-end" and not confident:
+        _refuse_trailing_confidence([(line, line.quad_and_rest()[1]) for lines in files.values() for line in lines])
     results: Results = {}
     for file, lines in files.items():
         name = name_of.get(_key(PurePath(file).name.removeprefix("res_")))
@@ -72,19 +74,15 @@ def _key(name: str) -> str:
     return f"img_{int(number[1])}" if (number := _IMAGE_NUMBER.search(stem)) else stem
 
 
-def _class_name(word: FoundWord) -> str:
-    return CLASS_NAMES.get(script_class(word.script, word.text), "Mixed" if word.script == "Mixed" else "None")
-
-
 def _scene_line(word: FoundWord, subject: Subject) -> str:
     corners = ",".join(map(str, np.rint(word.quad).astype(int).ravel().tolist()))
-    ending = {"joint": f",{_class_name(word)}", "end-to-end": f",{word.text}"}.get(subject, "")
+    ending = {"joint": f",{class_name(word.script, word.text)}", "end-to-end": f",{word.text}"}.get(subject, "")
     return f"{corners},{word.confidence:.4f}{ending}\n"
 
 
 def _crop_line(name: str, word: FoundWord, subject: Subject) -> str:
     escaped = re.sub(r'["\\]', r"\\\g<0>", word.text)
-    return f"{name},{_class_name(word)}\n" if subject == "script-id" else f'{name}, "{escaped}"\n'
+    return f"{name},{class_name(word.script, word.text)}\n" if subject == "script-id" else f'{name}, "{escaped}"\n'
 
 
 def _result_files(path: Path) -> Iterator[tuple[str, list[Line]]]:
@@ -106,7 +104,7 @@ def _scene_result(line: Line, subject: Subject, has_confidence: bool) -> FoundWo
     word = FoundWord(quad)
     if has_confidence and rest:
         confidence, _, rest = rest.partition(",")
-        if not _CONFIDENCE.fullmatch(confidence) or float(confidence) > 1:
+        if not _CONFIDENCE.fullmatch(confidence) or not 0 <= float(confidence) <= 1:
             line.fail("the ninth field must be a confidence from 0 to 1")
         word.confidence = float(confidence)
     if subject == "joint":
@@ -116,8 +114,14 @@ def _scene_result(line: Line, subject: Subject, has_confidence: bool) -> FoundWo
     return word
 
 
+def _refuse_trailing_confidence(rests: list[tuple[Line, str]]) -> None:
+    if rests and all(_ENDS_IN_CONFIDENCE.search(rest) for _, rest in rests):
+        rests[0][0].fail("every line ends in a confidence, where the answer should be. Put the answer last")
+
+
 def _crop_results(lines: list[Line], subject: Subject, name_of: Mapping[str, str]) -> Results:
     has_scripts = names_scripts(line.name_and_rest()[1] for line in lines)
+    _refuse_trailing_confidence([(line, line.name_and_rest()[1]) for line in lines])
     results: Results = {}
     for line in lines:
         given, rest = line.name_and_rest()

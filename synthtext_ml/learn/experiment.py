@@ -51,6 +51,9 @@ def run_experiment(
         tag: (scenes(**unseen, languages=[tag]), range(count)) if real is None else (real, range(sample_count(real)))
         for tag, real in tests.items()
     }
+    for tag, (samples, indices) in test_sets.items():
+        if not any(any(map(LanguageFilter([tag]), samples[index].words)) for index in indices):
+            raise InputError(f"No scene of the test data holds '{tag}'. Give other data.")
     for name, source in sources.items():
         train(lesson, [source], out / name, options, progress=_prefixed(name, progress))
     return {tag: _compare(tag, test_set, out, options.device, progress) for tag, test_set in test_sets.items()}
@@ -108,8 +111,6 @@ def _test(reader: Reader, tag: str, test_set: tuple[Samples, range], progress: P
         counts.append([alone.overall[name] for name in ("correct", "words", "detections")])
 
     report = score("detection", [test_set], reader, LanguageFilter([tag]), progress, [count]).report()
-    if not counts:
-        raise InputError(f"No scene of the test data holds '{tag}'. Give other data.")
     own_script = report.pop("by_script").get(script_class(usual_script(tag)), {})
     return report | {"f_measure_own_script": own_script.get("f_measure")}, np.array(counts)
 

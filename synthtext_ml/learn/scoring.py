@@ -12,7 +12,7 @@ from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.sample import Word
 from synthtext_ml.learn.data.crop_views import word_crops
 from synthtext_ml.learn.data.languages import LanguageFilter
-from synthtext_ml.learn.data.mix import Samples
+from synthtext_ml.learn.data.mix import UNREADABLE, Samples
 from synthtext_ml.learn.reader import Reader
 from synthtext_ml.metrics.detection import DetectionScorer, JointScorer
 from synthtext_ml.metrics.end_to_end import EndToEndScorer
@@ -52,10 +52,11 @@ def score(
     languages: LanguageFilter,
     progress: Progress = silent,
     observers: Sequence[Callable[[Case], None]] = (),
+    skip_unreadable: bool = False,
 ) -> Scorer:
     """Crop subjects take scenes too, and cut out their true words. Observers see each case once it is scored."""
     scorer = SCORERS[subject]()
-    cases = _cases(subject, data, languages, progress)
+    cases = _cases(subject, data, languages, progress, skip_unreadable)
     while chunk := list(islice(cases, CROPS_AT_ONCE if subject in CROP_SUBJECTS else 1)):
         for case, found in zip(chunk, _answers(subject, system, chunk), strict=True):
             case.found = found
@@ -67,13 +68,22 @@ def score(
 
 
 def _cases(
-    subject: Subject, data: Sequence[tuple[Samples, range]], languages: LanguageFilter, progress: Progress
+    subject: Subject,
+    data: Sequence[tuple[Samples, range]],
+    languages: LanguageFilter,
+    progress: Progress,
+    skip_unreadable: bool,
 ) -> Iterator[Case]:
     for samples, indices in data:
         if samples.kind == "words" and subject not in CROP_SUBJECTS:
             raise InputError(f"Evaluating {subject} needs scenes, but the data is cropped words. Give scenes.")
         for done, index in enumerate(indices, 1):
-            sample = samples[index]
+            try:
+                sample = samples[index]
+            except UNREADABLE:
+                if skip_unreadable:
+                    continue
+                raise
             if subject in CROP_SUBJECTS:
                 crops = word_crops(sample, samples.kind)
                 yield from (Case(index, crop, [word]) for crop, word in crops if languages(word))

@@ -73,6 +73,8 @@ def make_task(
     progress: Progress = silent,
 ) -> TextTask[Any]:
     task_type = TASKS[lesson.kind]
+    if lesson.alphabet and lesson.kind != "recognizer":
+        raise InputError(f"Only a recognizer has an alphabet. Leave out --alphabet for {lesson.kind}.")
     parts = [Part(*source) if isinstance(source, tuple) else Part(source) for source in data]
     if any(samples.kind not in task_type.examples_per_sample for samples in [*validation, *(p.samples for p in parts)]):
         raise InputError(f"{lesson.kind} learns from scenes, but was given cropped words. Give scenes.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from synthtext_ml.core.found import FoundWord
 from synthtext_ml.core.sample import Word
 from synthtext_ml.metrics.matching import Matching, Overlaps
-from synthtext_ml.metrics.scorer import Report, Scorer, Sums, ratio, script_class
+from synthtext_ml.metrics.scorer import Report, Scorer, Sums, no_sums, ratio, script_class, true_class
 
 
 def harmonic_figures(correct: float, words: float, detections: float) -> Report:
@@ -17,14 +17,23 @@ def harmonic_figures(correct: float, words: float, detections: float) -> Report:
 
 
 class DetectionScorer(Scorer):
-    """A script's own score comes from the images that hold it, with the other scripts' words as don't-care."""
+    """A script's own score takes the other scripts' words as don't-care, in every image."""
 
     headline = "f_measure"
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._strays = no_sums()
+        """Detections so far that lie on no word. They count against a script from before its first word too."""
+
     def add(self, truth: Sequence[Word], found: Sequence[FoundWord]) -> float:
         overlaps = Overlaps(truth, found)
-        for script in {word.script for word in truth if not word.ignore}:
-            self._count(self.by_script[script], overlaps, [not w.ignore and w.script == script for w in truth])
+        classes = [None if word.ignore else true_class(word) for word in truth]
+        for script in filter(None, set(classes) - set(self.by_script)):
+            self.by_script[script].update(self._strays)
+        for script, sums in self.by_script.items():
+            self._count(sums, overlaps, [own == script for own in classes])
+        self._count(self._strays, overlaps, [False] * len(truth))
         matching = self._count(self.overall, overlaps, [not word.ignore for word in truth])
         return len(matching.missed) + len(matching.spurious) + sum(not self.is_right(*pair) for pair in matching.pairs)
 
@@ -45,4 +54,4 @@ class DetectionScorer(Scorer):
 
 class JointScorer(DetectionScorer):
     def is_right(self, word: Word, found: FoundWord) -> bool:
-        return script_class(word.script, word.text) == script_class(found.script, found.text)
+        return true_class(word) == script_class(found.script, found.text)

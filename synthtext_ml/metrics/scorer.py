@@ -28,6 +28,11 @@ def script_class(script: str, text: str = "") -> str:
     return "Latn" if script == "Zyyy" and any(map(str.isdigit, text)) else _CLASS_OF.get(script, script)
 
 
+def true_class(word: Word) -> str:
+    """Ground truth with no language is ICDAR's own, whose classes stand as they are stated."""
+    return script_class(word.script, word.text if word.language else "")
+
+
 def confusion_table(counts: Counter[tuple[str, str]]) -> dict[str, dict[str, int]]:
     """A row for each true class, and in it a count for each class that occurs at all."""
     classes = sorted({name for pair in counts for name in pair})

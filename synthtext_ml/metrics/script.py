@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from synthtext_ml.core.found import FoundWord
 from synthtext_ml.core.sample import Word
-from synthtext_ml.metrics.scorer import Report, Scorer, Sums, confusion_table, ratio, script_class
+from synthtext_ml.metrics.scorer import Report, Scorer, Sums, confusion_table, ratio, script_class, true_class
 
 
 class ScriptScorer(Scorer):
@@ -17,7 +17,7 @@ class ScriptScorer(Scorer):
 
     def add(self, truth: Sequence[Word], found: Sequence[FoundWord]) -> float:
         (word,), (answer,) = truth, found
-        script, given = script_class(word.script, word.text), script_class(answer.script)
+        script, given = true_class(word), script_class(answer.script)
         for sums in (self.overall, self.by_script[script]):
             sums["words"] += 1
             sums["correct"] += script == given

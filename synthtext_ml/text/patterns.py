@@ -13,6 +13,7 @@ from fontTools import unicodedata as ucd
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import InputError
+from synthtext_ml.text.bidi import is_right_to_left
 from synthtext_ml.text.breaks import words_of
 from synthtext_ml.text.corpus import Corpus
 from synthtext_ml.text.corpus_file import clean
@@ -118,7 +119,9 @@ class Patterns:
             guest = fill(dice.pick(ACRONYMS), dice) if dice.chance(0.6) else self._english.draw(dice).title()
             guest = f"({guest})" if dice.chance(0.15) else guest
         gap = "" if dice.chance(0.9 if is_wide(text[0]) else 0.15) else " "
-        return gap.join((text, guest) if dice.chance(0.5) else (guest, text))
+        # Latin before right-to-left text looks just like Latin after it, and one image must not have two labels.
+        leads = dice.chance(0.5) or (is_right_to_left(text) and not guest.isdigit())
+        return gap.join((text, guest) if leads else (guest, text))
 
     def _in_own_digits(self, text: str, dice: Dice) -> str:
         return text.translate(self._digits) if dice.chance(self._native_digits) else text

@@ -22,10 +22,10 @@ def visual_positions(text: str) -> list[int]:
 
 
 def logical_order(seen: str) -> str:
-    """A text that looks like `seen`. Several may: then the direction that most of the letters have comes first."""
+    """A text that looks like `seen`. Where several do, it runs from the right if its rightmost letter or most do."""
     # Read from the right, each number follows the letters that decide how its signs are ordered.
     from_right = [flipped(as_seen(flipped(seen), True)), as_seen(seen, True)]
     from_left = [as_seen(seen, False)]
     mostly_backwards = len(_RIGHT_TO_LEFT.findall(seen)) >= max(1, len(_LEFT_TO_RIGHT.findall(seen)))
-    guesses = from_right + from_left if mostly_backwards else from_left + from_right
+    guesses = from_right + from_left if mostly_backwards or is_right_to_left(seen[::-1]) else from_left + from_right
     return unicodedata.normalize("NFC", next((guess for guess in guesses if visual_order(guess) == seen), guesses[0]))

@@ -7,7 +7,7 @@ from typing import Any
 from synthtext_ml.core.parallel import Progress
 from synthtext_ml.core.sample import Sample, Word
 from synthtext_ml.learn.data.mix import Part
-from synthtext_ml.metrics.scorer import UNKNOWN_SCRIPTS, script_class
+from synthtext_ml.metrics.scorer import UNKNOWN_SCRIPTS, true_class
 from synthtext_ml.text.scripts import COMMON, script_of
 from synthtext_ml.text.visual import visual_order
 
@@ -31,9 +31,7 @@ def find_alphabet(parts: Sequence[Part], wanted: Callable[[Word], bool], progres
 
 
 def find_scripts(parts: Sequence[Part], wanted: Callable[[Word], bool], progress: Progress) -> tuple[str, ...]:
-    scripts = {
-        script_class(word.script, word.text) for part in parts for word in _survey(part, 1, progress) if wanted(word)
-    }
+    scripts = {true_class(word) for part in parts for word in _survey(part, 1, progress) if wanted(word)}
     return tuple(sorted(scripts - set(UNKNOWN_SCRIPTS)))
 
 

@@ -7,7 +7,7 @@ from babel.core import get_global
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.recipe import language_tag
 from synthtext_ml.core.sample import Word
-from synthtext_ml.metrics.scorer import script_class
+from synthtext_ml.metrics.scorer import script_class, true_class
 
 
 def usual_script(tag: str) -> str:
@@ -31,4 +31,4 @@ class LanguageFilter:
             return True
         if word.language and not word.language.startswith("und"):
             return word.language in self.tags or word.language.split("-")[0] in self.tags
-        return script_class(word.script, word.text) in self._scripts
+        return true_class(word) in self._scripts

@@ -11,7 +11,9 @@ import numpy as np
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.sample import Kind, Sample
 from synthtext_ml.formats.images import UnreadableImage
+from synthtext_ml.scene.files import UnreadablePhoto
 
+UNREADABLE = (UnreadableImage, UnreadablePhoto)
 HOLD_OUT_EVERY = 50
 LEAST_TO_HOLD_OUT = 500
 RUN_LENGTH = {"words": 16, "scenes": 2}
@@ -67,7 +69,7 @@ class Part:
         """None for one of the few broken images in a published database, which must not end a long run."""
         try:
             return self.samples[index]
-        except UnreadableImage:
+        except UNREADABLE:
             return None
 
     def run(self, number: int, seed: int) -> Iterator[Sample | None]:

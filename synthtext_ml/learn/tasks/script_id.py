@@ -14,7 +14,7 @@ from synthtext_ml.learn.script_id import lying
 from synthtext_ml.learn.tasks.crop_task import CropTask
 from synthtext_ml.learn.training.schedules import tenfold_drops
 from synthtext_ml.learn.training.task import Plan
-from synthtext_ml.metrics.scorer import script_class
+from synthtext_ml.metrics.scorer import true_class
 
 
 class ScriptTask(CropTask[int]):
@@ -30,7 +30,7 @@ class ScriptTask(CropTask[int]):
     ) -> Iterator[tuple[np.ndarray, int]]:
         scripts = self.model.spec.labels
         for crop, word in self.crops(sample, kind, rng):
-            if (script := script_class(word.script, word.text)) in scripts:
+            if (script := true_class(word)) in scripts:
                 yield self.line(lying(crop), rng), scripts.index(script)
             else:
                 counts["crops of no known script"] += 1

@@ -70,7 +70,7 @@ class TextTask(Task, Generic[Example]):
         if not self.material.validation:
             return {}
         reader = Reader([self.model])
-        scorer = score(self.subject, self.material.validation, reader, self.material.languages)
+        scorer = score(self.subject, self.material.validation, reader, self.material.languages, skip_unreadable=True)
         figures = scorer.figures(scorer.overall)
         return {name: figures[name] for name in (scorer.headline, "precision", "recall", "exact") if name in figures}
 
