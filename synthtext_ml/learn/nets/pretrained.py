@@ -1,5 +1,6 @@
 """Published weights that a new network starts from."""
 
+from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
@@ -7,10 +8,6 @@ from synthtext_ml.core.errors import InputError
 
 
 def published_weights(repository: str) -> dict[str, Tensor]:
-    try:
-        from huggingface_hub import hf_hub_download
-    except ImportError:
-        raise InputError("Training needs huggingface_hub. Run: pip install 'synthtext-ml[train]'") from None
     try:
         return load_file(hf_hub_download(repository, "model.safetensors"))
     except OSError as error:
