@@ -7,7 +7,7 @@ import numpy as np
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
-from synthtext_ml.core.geometry import project, project_box, similarity
+from synthtext_ml.core.geometry import project_box, similarity
 from synthtext_ml.core.lockstep import Staged
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample
@@ -15,7 +15,7 @@ from synthtext_ml.render.block import Block, Row
 from synthtext_ml.render.camera import photograph
 from synthtext_ml.render.colours import sign_colour
 from synthtext_ml.render.ink import Ink, Lettering
-from synthtext_ml.render.labels import labelled
+from synthtext_ml.render.labels import follow_curve, labelled
 from synthtext_ml.render.legibility import FAINT, TOO_SMALL, Contrast
 from synthtext_ml.render.paint import paint
 from synthtext_ml.render.style import pick_outline, pick_style
@@ -65,10 +65,7 @@ def render_crop(
         raise Rejected(FAINT)
     yield "label"
     word = labelled(line.text, line.clusters, quad, language, line.vertical)
-    if block.bend:
-        strips = block.rows[0].ink_strips(line.clusters, block.outline)
-        word.quad = project(block.bend.enclose(strips), to_image).astype(np.float32)
-        word.polygon = project(block.bend.polygon(block.straight_box), to_image).astype(np.float32)
+    follow_curve(word, block, line.clusters, block.straight_box, to_image)
     return Sample(index, image, [word], mask=ink.body if recipe.output.masks else None)
 
 

@@ -48,10 +48,7 @@ def placed_words(block: Block, flat: list[FlatWord], to_image: np.ndarray, langu
         placed = labelled(word.text, word.clusters, quad, language, block.vertical)
         placed.line, placed.ignore = word.row, not word.is_true
         placed.cluster_spans, placed.cluster_quads = np.array(word.spans, np.int32), cluster_quads[own]
-        if block.bend:
-            strips = block.rows[word.row].ink_strips(word.clusters, block.outline)
-            placed.quad = project(block.bend.enclose(strips), to_image).astype(np.float32)
-            placed.polygon = project(block.bend.polygon(word.box), to_image).astype(np.float32)
+        follow_curve(placed, block, word.clusters, word.box, to_image)
         words.append(placed)
     return words
 
@@ -60,6 +57,14 @@ def labelled(text: str, clusters: list[Cluster], quad: np.ndarray, language: Lan
     fonts = dict.fromkeys([cluster.font for cluster in clusters])
     script, tag = language.labels_for(text, max([font.han_forms for font in fonts]))
     return Word(text, quad, script, tag, " + ".join([font.name for font in fonts]), vertical)
+
+
+def follow_curve(word: Word, block: Block, clusters: list[Cluster], box: Box, to_image: np.ndarray) -> None:
+    """If the block is bent, give the word in that straight box a quad that is tight on the curve, and a polygon."""
+    if block.bend:
+        strips = block.rows[0].ink_strips(clusters, block.outline)
+        word.quad = project(block.bend.enclose(strips), to_image).astype(np.float32)
+        word.polygon = project(block.bend.polygon(box), to_image).astype(np.float32)
 
 
 def _split(line: Line) -> Iterator[tuple[int, int, list[Cluster], bool]]:

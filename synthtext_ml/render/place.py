@@ -9,10 +9,9 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.geometry import Box, local_scale, similarity, warp
-from synthtext_ml.scene.surface import Surface
+from synthtext_ml.scene.surface import MAX_CELLS, Surface
 
 NO_ROOM = "the text does not fit the surface"
-GRID = 128
 CLEARANCE = 0.2
 """Ems kept clear around a block."""
 LEAST_SPOT = (2.2, 1.25)
@@ -58,7 +57,7 @@ class Room:
         self.surface = surface
         rows, columns = surface.free.shape
         whole = Spot(0, 0, columns, rows, *local_scale(surface.to_image, columns / 2, rows / 2))
-        cells = min(whole.cells_an_em(least_em), GRID)
+        cells = min(whole.cells_an_em(least_em), MAX_CELLS)
         self._least = np.ones((math.ceil(LEAST_SPOT[1] * cells), math.ceil(LEAST_SPOT[0] * cells)), np.uint8)
         self._free = cv2.copyMakeBorder(surface.free, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
         self._cell_area = surface.area / max(1, cv2.countNonZero(surface.free))
@@ -115,7 +114,7 @@ def _claimed(box: Box, degrees: float) -> tuple[float, float]:
 
 def facing_camera(width: int, height: int, region: Surface | None = None) -> Surface:
     """A surface in the image's own plane: all of the image, or the part that `region` covers."""
-    cell = max(width, height) / GRID
+    cell = max(width, height) / MAX_CELLS
     columns, rows = int(width / cell), int(height / cell)
     free: np.ndarray = np.ones((rows, columns), np.uint8)
     if region:

@@ -1,7 +1,6 @@
 """Installing the pinned collection of open fonts through the user's own pip and npm."""
 
 import csv
-import hashlib
 import os
 import re
 import shutil
@@ -19,7 +18,7 @@ import platformdirs
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
-from synthtext_ml.core.paths import bundled
+from synthtext_ml.core.paths import bundled, file_sha256
 
 LICENCE_NAME = "LICENSE.txt"
 _RECEIPT_NAME = ".installed"
@@ -62,9 +61,8 @@ class Package:
             # pip ends with its verdict, and npm begins with it.
             complaint = " ".join(lines[-1:] if self.client == "pip" else lines[:2])
             raise PackageError(f"{self.client} could not fetch {self.name} {self.version}: {complaint}")
-        with archives[0].open("rb") as stream:
-            if hashlib.file_digest(stream, "sha256").hexdigest() != self.sha256:
-                raise PackageError(f"{self.name} {self.version} lacks the pinned SHA-256, so it was not unpacked.")
+        if file_sha256(archives[0]) != self.sha256:
+            raise PackageError(f"{self.name} {self.version} lacks the pinned SHA-256, so it was not unpacked.")
         return archives[0]
 
     def _command(self, folder: Path) -> list[str]:
