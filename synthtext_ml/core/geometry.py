@@ -37,9 +37,15 @@ def similarity(scale: float = 1, degrees: float = 0, x: float = 0, y: float = 0)
     return np.array(((cos, sin, x), (-sin, cos, y), (0.0, 0.0, 1.0)))
 
 
-def warp(mask: np.ndarray, homography: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """The image under a homography, as (width, height) pixels. OpenCV itself counts from pixel centres."""
-    return cv2.warpPerspective(mask, _TO_CENTRES.dot(homography).dot(_FROM_CENTRES), size)
+def warp(
+    image: np.ndarray, homography: np.ndarray, size: tuple[int, int], onto: np.ndarray | None = None
+) -> np.ndarray:
+    """The image under a homography, as (width, height) pixels: on black, or drawn `onto` another.
+
+    OpenCV itself counts from pixel centres.
+    """
+    border = cv2.BORDER_CONSTANT if onto is None else cv2.BORDER_TRANSPARENT
+    return cv2.warpPerspective(image, _TO_CENTRES.dot(homography).dot(_FROM_CENTRES), size, onto, borderMode=border)
 
 
 def quad_sides(quads: np.ndarray) -> np.ndarray:

@@ -13,21 +13,24 @@ from synthtext_ml.core import settings
 from synthtext_ml.core.errors import InputError
 
 _NO_CAMERA = dict.fromkeys(settings.CameraSettings.model_fields, 0)
+_FLAT_PAINT = {"relief": 0, "glow": 0, "wear": 0}
+_PAINTED = {"signs": 0, "distractors": 0, "shadows": 0, "defocus": 0, "match_photo": False, "vertical": 0}
+_ALONE = {"neighbours": 0, "borders": 0, "wires": 0}
 PRESETS: dict[str, dict[str, Any]] = {
     "realistic": {},
     "e2e-mlt": {
-        "layout": {"spaced": 0},
-        "style": {"outline": 0.15, "shadow": 0.15, "opacity": (0.78, 0.98)},
+        "layout": {"spaced": 0, "oblique": 0},
+        "style": _FLAT_PAINT | {"outline": 0.15, "shadow": 0.15, "opacity": (0.78, 0.98)},
         "camera": _NO_CAMERA | {"blur": 0.3},
-        "scenes": {"poisson": 1, "vertical": 0},
-        "words": {"background": "plain", "neighbours": 0},
+        "scenes": _PAINTED | {"poisson": 1},
+        "words": _ALONE | {"background": "plain"},
     },
     "clean": {
         "layout": {"angle": 0, "perspective": False, "curved": 0, "spaced": 0},
-        "style": {"colours": "black", "outline": 0, "shadow": 0, "opacity": 1},
+        "style": _FLAT_PAINT | {"colours": "black", "outline": 0, "shadow": 0, "opacity": 1},
         "camera": _NO_CAMERA,
-        "scenes": {"background": "white", "poisson": 0, "vertical": 0},
-        "words": {"background": "white", "neighbours": 0, "margin": 0.12},
+        "scenes": _PAINTED | {"background": "white", "poisson": 0},
+        "words": _ALONE | {"background": "white", "margin": 0.12},
         "output": {"quality": 95},
     },
 }

@@ -42,6 +42,9 @@ class TextSettings(Section):
     pattern_kinds: Annotated[Annotated[tuple[str, ...], Field(min_length=1)] | None, BeforeValidator(as_list)] = None
     native_digits: Share = 0.5
     mixed: Share | None = None
+    brief: Share | None = None
+    scrambled: Share | None = None
+    joined: Share | None = None
     frequency_power: Annotated[float, Field(ge=0, le=1)] | None = None
     balance: Share = 0
     each_once: bool = False
@@ -56,6 +59,7 @@ class TextSettings(Section):
 class LayoutSettings(Section):
     angle: Range[Annotated[float, Field(ge=-180, le=180)]] | None = None
     perspective: bool = True
+    oblique: Share = 0.35
     curved: Share = 0.06
     spaced: Share = 0.2
     spacing: Range[Annotated[float, Field(ge=0, le=2)]] = (0.02, 0.3)
@@ -64,17 +68,22 @@ class LayoutSettings(Section):
 class StyleSettings(Section):
     colours: Literal["natural", "black"] = "natural"
     outline: Share = 0.12
-    shadow: Share = 0.15
+    shadow: Share = 0.12
+    relief: Share = 0.1
+    glow: Share = 0.15
+    wear: Share = 0.08
     opacity: Range[Annotated[float, Field(ge=0.3, le=1)]] = (0.85, 1.0)
     min_contrast: Annotated[float, Field(ge=0, le=150)] = 30
 
 
 class CameraSettings(Section):
     light: Share = 0.5
+    glare: Share = 0.1
     blur: Share = 0.5
     motion: Share = 0.12
     low_resolution: Share = 0.45
     noise: Share = 0.7
+    sharpen: Share = 0.25
     jpeg: Share = 0.3
 
 
@@ -85,14 +94,22 @@ class SceneSettings(Section):
     text_height: Range[Annotated[float, Field(ge=6, le=2048)]] | None = None
     lines: Range[Annotated[int, Field(ge=1, le=20)]] = (1, 6)
     vertical: Share = 0.15
-    poisson: Share = 0.15
+    poisson: Share = 0.1
+    signs: Share = 0.8
+    fine_print: Share = 0.2
+    distractors: Share = 0.6
+    shadows: Share = 0.12
+    defocus: Share = 0.25
+    match_photo: bool = True
 
 
 class WordSettings(Section):
     height: Annotated[int, Field(ge=16, le=512)] = 32
     background: Literal["photo", "plain", "white"] = "photo"
     margin: Range[Annotated[float, Field(ge=0, le=1)]] = (0.0, 0.25)
-    neighbours: Share = 0.25
+    neighbours: Share = 0.3
+    borders: Share = 0.2
+    wires: Share = 0.05
     vertical: Share = 0
 
 

@@ -16,8 +16,8 @@ from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample
 from synthtext_ml.generate.source import Source
 from synthtext_ml.render.compose import Composer
+from synthtext_ml.render.fields import flat
 from synthtext_ml.render.place import facing_camera
-from synthtext_ml.render.textures import plain_background
 from synthtext_ml.scene.surface import Surface
 from synthtext_ml.text.balance import text_holding
 from synthtext_ml.text.writer import Passage, Writer
@@ -95,7 +95,8 @@ class Scenes(Source):
                 dice.integer(*(self.recipe.scenes.words or USUAL_WORDS)),
                 most,
             )
-        if len(composer.canvas.words) >= fewest:
+        if composer.canvas.legible >= fewest:
+            composer.add_distractors()
             sample = composer.canvas.finish(index, photo, dice)
             if sum(not word.ignore for word in sample.words) >= fewest:
                 return sample
@@ -108,7 +109,7 @@ class Scenes(Source):
     def _pick_photo(self, point: float) -> tuple[np.ndarray, list[Surface], str]:
         size = self.recipe.scenes.size
         if self.recipe.scenes.background == "white":
-            return plain_background((255, 255, 255), size, size * 3 // 4), [facing_camera(size, size * 3 // 4)], ""
+            return flat((255, 255, 255), size, size * 3 // 4), [facing_camera(size, size * 3 // 4)], ""
         number = self._order[bisect(self._weights, point * self._weights[-1])]
         return *self._photos.load(number, size), self._photos.digests[number]
 

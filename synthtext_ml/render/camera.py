@@ -9,10 +9,7 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.images import decode_image, encode_jpeg
 from synthtext_ml.core.settings import CameraSettings
-
-NOISE_LENGTH = 1 << 20
-NOISE_DEVIATION = 32
-LIGHT_FIELDS = 256
+from synthtext_ml.render.fields import add_noise, blur, swell
 
 
 def photograph(image: np.ndarray, dice: Dice, settings: CameraSettings, slack: float) -> np.ndarray:
@@ -20,18 +17,24 @@ def photograph(image: np.ndarray, dice: Dice, settings: CameraSettings, slack: f
     height, width = image.shape[:2]
     if dice.chance(settings.light):
         image = _uneven_light(image, dice, 0.25 * min(slack, 2))
+    if dice.chance(settings.glare):
+        image = _glare(image, dice)
     shrink = dice.uniform(1, slack) if dice.chance(settings.low_resolution) and slack > 1.15 else 1
     softness = math.sqrt(max(slack**2 - shrink**2, 0))
     if dice.chance(settings.motion) and softness > 0.8:
         image = cv2.filter2D(image, -1, _streak(dice.integer(0, 11), dice.integer(2, min(round(2.2 * softness), 15))))
         softness /= 2
-    if dice.chance(settings.blur):
-        image = _blur(image, dice.uniform(0.3, max(0.4, 0.55 * softness)))
+    defocus = dice.uniform(0.3, max(0.4, 0.6 * softness)) if dice.chance(settings.blur) else 0
     if shrink > 1:
         size = max(2, round(width / shrink)), max(2, round(height / shrink))
-        image = cv2.resize(_blur(image, 0.3 * shrink), size)
+        image = cv2.resize(blur(image, math.hypot(defocus, 0.3 * shrink)), size)
+    elif defocus:
+        image = blur(image, defocus)
     if dice.chance(settings.noise):
-        image = _noise(image, dice, dice.log_uniform(1, 3.5 * min(slack, 2.5)))
+        image = add_noise(image, dice, dice.log_uniform(1, 3.5 * min(slack, 2.5)))
+    if dice.chance(settings.sharpen):
+        amount = dice.uniform(0.4, 1.5)
+        image = cv2.addWeighted(image, 1 + amount, cv2.blur(image, (3, 3) if shrink > 1.5 else (5, 5)), -amount, 0)
     if dice.chance(settings.jpeg):
         image = decode_image(encode_jpeg(image, dice.integer(35 if softness > 1.5 else 60, 90)))
     if shrink > 1:
@@ -39,47 +42,18 @@ def photograph(image: np.ndarray, dice: Dice, settings: CameraSettings, slack: f
     return image
 
 
-def _blur(image: np.ndarray, deviation: float) -> np.ndarray:
-    side = 2 * math.ceil(2 * deviation) + 1
-    return cv2.GaussianBlur(image, (side, side), deviation)
-
-
 def _uneven_light(image: np.ndarray, dice: Dice, reach: float) -> np.ndarray:
-    field = cv2.convertScaleAbs(dice.pick(_light_fields()), alpha=-reach * dice.random(), beta=255)
-    light = cv2.cvtColor(cv2.resize(field, image.shape[1::-1]), cv2.COLOR_GRAY2RGB)
+    light = _spread_over(image, cv2.convertScaleAbs(swell(dice), alpha=-reach * dice.random(), beta=255))
     return cv2.multiply(image, light, scale=dice.uniform(1, 1 + reach / 3) / 255)
 
 
-def _noise(image: np.ndarray, dice: Dice, deviation: float) -> np.ndarray:
-    bank = _noise_bank()
-    start = dice.integer(0, NOISE_LENGTH - 1)
-    grain = (
-        bank[start : start + image.size]
-        if image.size <= NOISE_LENGTH
-        else np.resize(bank[start:][:NOISE_LENGTH], image.size)
-    )
-    gain = deviation / NOISE_DEVIATION
-    return cv2.addWeighted(image, 1, grain.reshape(image.shape), gain, -128 * gain)
+def _glare(image: np.ndarray, dice: Dice) -> np.ndarray:
+    veil = cv2.multiply(swell(dice), swell(dice), scale=dice.uniform(0.15, 0.5) / 255)
+    return cv2.add(image, cv2.multiply(cv2.bitwise_not(image), _spread_over(image, veil), scale=1 / 255))
 
 
-@cache
-def _noise_bank() -> np.ndarray:
-    """Near-Gaussian bytes around 128, twice over so that any start has NOISE_LENGTH after it."""
-    uniform = np.random.PCG64(0).random_raw(NOISE_LENGTH // 2).view(np.uint8).reshape(4, 1024, -1)
-    return np.tile(cv2.convertScaleAbs(uniform.sum(0, dtype=np.uint16), alpha=0.2165, beta=17.6).ravel(), 2)
-
-
-@cache
-def _light_fields() -> list[np.ndarray]:
-    """Smooth swells of shade, and now and then a shadow's edge."""
-    dice = Dice(0)
-    y, x = np.mgrid[-1:1:16j, -1:1:48j]
-    fields = []
-    for _ in range(LIGHT_FIELDS):
-        towards = dice.uniform(0, math.tau)
-        distance = x * math.cos(towards) + y * math.sin(towards) + dice.around(0.8) + dice.around(0.8) * x * x
-        fields.append((127.5 * (1 + np.tanh(distance * dice.log_uniform(0.7, 14)))).astype(np.uint8))
-    return fields
+def _spread_over(image: np.ndarray, field: np.ndarray) -> np.ndarray:
+    return cv2.cvtColor(cv2.resize(field, image.shape[1::-1]), cv2.COLOR_GRAY2RGB)
 
 
 @cache

@@ -8,22 +8,29 @@ import cv2
 import numpy as np
 
 from synthtext_ml.core.dice import Dice
-from synthtext_ml.core.geometry import project_box, similarity
+from synthtext_ml.core.errors import Rejected
+from synthtext_ml.core.geometry import Box, project_box, similarity
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample, Word
-from synthtext_ml.render.block import Block
+from synthtext_ml.render.boards import draw_board, draw_motif
 from synthtext_ml.render.camera import photograph
+from synthtext_ml.render.fields import flat
+from synthtext_ml.render.finish import Finish
+from synthtext_ml.render.fit import Placed
 from synthtext_ml.render.ink import Ink, Lettering
+from synthtext_ml.render.layout import Board, Layout
 from synthtext_ml.render.legibility import Contrast
 from synthtext_ml.render.paint import paint, surface_behind
 from synthtext_ml.render.poisson import poisson_blend, quick_length
+from synthtext_ml.render.shadows import cast_shadow
 from synthtext_ml.render.style import pick_style
-from synthtext_ml.render.textures import plain_background
 from synthtext_ml.text.scripts import least_legible_em
 
 CAMERA_SLACK = 1.15
 """A scene's text is at least this many times the least legible size, which leaves room for the camera's effects."""
 MOST_SLACK = 2.0
+BLUR_A_SLACK = 0.6
+"""The blur, in pixels, that does text as much harm as being at the least legible size."""
 
 
 @dataclass(slots=True)
@@ -35,51 +42,107 @@ class _Written:
 
 
 class Canvas:
-    def __init__(self, image: np.ndarray, recipe: Recipe) -> None:
+    def __init__(self, image: np.ndarray, recipe: Recipe, has_text: bool) -> None:
         self._image = image
         self._recipe = recipe
+        self._finish = Finish.of(image) if recipe.scenes.match_photo else Finish()
+        self._art = None if has_text or not recipe.scenes.signs else cv2.resize(image, None, fx=0.25, fy=0.25)
         self._written: list[_Written] = []
         self.words: list[Word] = []
+        self.legible = 0
+        """How many of the words are not don't-care."""
         self._slack = MOST_SLACK
 
-    def write(self, block: Block, words: list[Word], to_image: np.ndarray, dice: Dice) -> None:
-        """Paint a block, or raise Rejected and leave the image as it was."""
-        lettering = Lettering(block, to_image)
-        xs, ys = zip(*project_box(block.box, to_image), strict=True)
-        margin = 4 + 0.2 * lettering.em
+    def draw(self, layout: Layout, sections: list[Placed], to_image: np.ndarray, dice: Dice) -> None:
+        """Draw a sign or paint a block, or raise Rejected and leave the image as it was."""
+        settings = self._recipe.scenes
+        letterings = [Lettering(section.block, section.to_image) for section in sections]
+        slacks = [
+            lettering.legible_em / least_legible_em(word.text)
+            for section, lettering in zip(sections, letterings, strict=True)
+            for word in section.words
+            if not word.ignore
+        ]
+        slack = min(slacks, default=MOST_SLACK)
+        softness = self._finish.softness
+        if dice.chance(settings.defocus):
+            softness = math.hypot(softness, 0.6 * slack * dice.random())
+        # Blur uses up the size that the text has to spare, and the camera gets what is left.
+        softness = min(softness, BLUR_A_SLACK * math.sqrt(max(slack**2 - 1, 0)))
+        finish = Finish(softness, self._finish.noise)
+        if layout.board:
+            self._draw_board(layout.board, layout.box, to_image, finish, dice)
+        block, count = self.words[-1].block + 1 if self.words else 0, len(self.words)
+        for section, lettering in zip(sections, letterings, strict=True):
+            try:
+                self._write(section, lettering, block, finish, bool(layout.board), dice)
+            except Rejected:
+                if not layout.board:
+                    raise
+        if len(self.words) > count:
+            self._slack = min(self._slack, math.sqrt(max(slack**2 - (softness / BLUR_A_SLACK) ** 2, 1)))
+        if dice.chance(settings.shadows):
+            cast_shadow(self._image, layout.box, to_image, dice)
+
+    def decorate(self, layout: Layout, to_image: np.ndarray, dice: Dice) -> None:
+        """Draw a sign that has no text or, with no board, a pattern on the surface itself."""
+        if layout.board:
+            self._draw_board(layout.board, layout.box, to_image, self._finish, dice)
+        else:
+            rows, columns, to_patch = self._region(layout.box, to_image, 2)
+            patch = self._image[rows, columns]
+            draw_motif(patch, layout.box, to_patch, cv2.mean(patch)[:3], dice)
+            patch[:] = self._finish.soften(patch)
+
+    def _region(self, box: Box, to_image: np.ndarray, margin: float) -> tuple[slice, slice, np.ndarray]:
+        xs, ys = zip(*project_box(box, to_image), strict=True)
         columns, rows = _span(xs, margin, self._image.shape[1]), _span(ys, margin, self._image.shape[0])
+        return rows, columns, similarity(x=-columns.start, y=-rows.start).dot(to_image)
+
+    def _draw_board(self, board: Board, box: Box, to_image: np.ndarray, finish: Finish, dice: Dice) -> None:
+        rows, columns, to_patch = self._region(box, to_image, 4)
+        pale = self._recipe.style.colours == "black"
+        draw_board(self._image[rows, columns], board, box, to_patch, finish, self._art, dice, pale)
+
+    def _write(
+        self, section: Placed, lettering: Lettering, block: int, finish: Finish, on_board: bool, dice: Dice
+    ) -> None:
+        rows, columns, to_patch = self._region(section.block.box, section.to_image, 4 + 0.2 * lettering.em)
         patch = self._image[rows, columns]
         size = patch.shape[1], patch.shape[0]
-        ink = lettering.ink(similarity(x=-columns.start, y=-rows.start) @ to_image, size)
+        ink = lettering.ink(to_patch, size)
         behind, roughness = surface_behind(patch, ink)
         style = pick_style(dice, self._recipe.style, behind, roughness, lettering.em)
-        if dice.chance(self._recipe.scenes.poisson):
-            source = plain_background(behind, *size)
-            paint(source, ink, style, behind)
+        fill = finish.soften(ink.fill)
+        seen = Ink(fill, fill if ink.body is ink.fill else finish.soften(ink.body))
+        if not on_board and dice.chance(self._recipe.scenes.poisson):
+            source = flat(behind, *size)
+            paint(source, seen, style, behind)
             poisson_blend(patch, source)
         else:
-            paint(patch, ink, style, behind)
-        self._slack = min(self._slack, *(lettering.em / least_legible_em(word.text) for word in words))
+            paint(patch, seen, style, behind)
         first_line = self.words[-1].line + 1 if self.words else 0
-        for word in words:
+        for word in section.words:
             word.line += first_line
-            word.block = len(self._written)
-        self._written.append(_Written(words, ink, rows, columns))
-        self.words += words
+            word.block = block
+            self.legible += not word.ignore
+        self._written.append(_Written(section.words, ink, rows, columns))
+        self.words += section.words
 
     def finish(self, index: int, photo: str, dice: Dice) -> Sample:
         """Photograph the scene, and mark as don't-care each word that has come out too faint."""
         image = photograph(self._image, dice, self._recipe.camera, max(self._slack, CAMERA_SLACK))
-        mask = np.zeros(image.shape[:2], np.uint8) if self._recipe.output.masks else None
+        mask = np.zeros(image.shape[:2], np.uint8)
         for written in self._written:
-            contrast = Contrast(image[written.rows, written.columns], written.ink)
+            region = mask[written.rows, written.columns]
+            cv2.max(region, written.ink.body, dst=region)
+        for written in self._written:
+            where = written.rows, written.columns
+            contrast = Contrast(image[where], Ink(written.ink.fill, mask[where]))
             for word in written.words:
                 parts = _parts(word, written.columns.start, written.rows.start)
                 word.ignore = word.ignore or not contrast.passes(parts, self._recipe.style.min_contrast)
-            if mask is not None:
-                region = mask[written.rows, written.columns]
-                cv2.max(region, written.ink.body, dst=region)
-        return Sample(index, image, self.words, photo, mask)
+        return Sample(index, image, self.words, photo, mask if self._recipe.output.masks else None)
 
 
 def _span(coordinates: Sequence[float], margin: float, limit: int) -> slice:

@@ -14,19 +14,23 @@ from synthtext_ml.core.sample import Sample
 from synthtext_ml.render.block import Block, Row
 from synthtext_ml.render.camera import photograph
 from synthtext_ml.render.colours import sign_colour
+from synthtext_ml.render.fields import flat
 from synthtext_ml.render.ink import Ink, Lettering
 from synthtext_ml.render.labels import follow_curve, labelled
 from synthtext_ml.render.legibility import FAINT, TOO_SMALL, Contrast
 from synthtext_ml.render.paint import paint
 from synthtext_ml.render.style import pick_outline, pick_style
-from synthtext_ml.render.textures import Textures, plain_background
+from synthtext_ml.render.surroundings import draw_border, draw_wire, with_neighbour
+from synthtext_ml.render.textures import Textures
 from synthtext_ml.text.languages import Language
 from synthtext_ml.text.scripts import least_legible_em
 from synthtext_ml.text.shape import Line
 
 LEAST_THICKNESS = 0.55
 """In ems. Text thinner than this is framed with its baseline, which alone tells - from _ and , from '."""
-EDGE = 0.8
+MOST_CROWDED_TILT = 0.8
+"""In thicknesses of the line. With more, whole letters of other lines would show in the corners."""
+EDGE = 0.5
 """Pixels that are always left around the ink, for its soft edge."""
 
 
@@ -37,31 +41,37 @@ def render_crop(
     if dice.chance(recipe.layout.curved):
         block.curve(dice)
     view, tilt = _pick_view(block, dice, recipe)
-    crowded = dice.chance(recipe.words.neighbours) and tilt < 0.2 and not (block.bend or block.vertical)
-    neighbour_side = dice.pick((-1, 1)) if crowded else 0
-    to_image, quad, size = _frame(block, view, dice, recipe, neighbour_side)
+    crowded = dice.chance(recipe.words.neighbours) and tilt < MOST_CROWDED_TILT and not (block.bend or block.vertical)
+    neighbours = dice.pick(((-1,), (1,), (-1, 1))) if crowded else ()
+    to_image, quad, size = _frame(block, view, dice, recipe, neighbours if tilt < 0.2 else ())
     yield "rasterize"
     lettering = Lettering(block, to_image)
-    slack = lettering.em / least_legible_em(line.text)
+    slack = lettering.legible_em / least_legible_em(line.text)
     if slack < min(1, recipe.words.height / 28):
         raise Rejected(TOO_SMALL)
     yield "warp"
     ink = painted = lettering.ink(to_image, size)
-    if neighbour_side:
-        painted = _with_neighbour(ink, lettering, block, to_image, dice, neighbour_side)
+    for side in neighbours:
+        painted = with_neighbour(painted, lettering, block.box, to_image, dice, side)
     yield "background"
     if textures:
         image, behind, roughness = textures.background(dice, *size)
     else:
         behind, roughness = sign_colour(dice) if recipe.words.background == "plain" else (255, 255, 255), 0
-        image = plain_background(behind, *size)
+        image = flat(behind, *size)
     style = pick_style(dice, recipe.style, behind, roughness, lettering.em)
     yield "paint"
     paint(image, painted, style, behind)
+    taken = painted.body
+    # A rule beside thin text, such as a dash, would read as more of it.
+    if dice.chance(recipe.words.borders) and not (neighbours or block.vertical or _is_thin(block)):
+        draw_border(image, taken := taken.copy(), block.box, to_image, dice, style.fill)
+    if dice.chance(recipe.words.wires) and len(line.clusters) > 2:
+        draw_wire(image, dice, lettering.em)
     yield "camera"
     image = photograph(image, dice, recipe.camera, slack)
     yield "check"
-    if not Contrast(image, Ink(ink.fill, painted.body)).passes(_parts(ink, block.vertical), recipe.style.min_contrast):
+    if not Contrast(image, Ink(ink.fill, taken)).passes(_parts(ink, block.vertical), recipe.style.min_contrast):
         raise Rejected(FAINT)
     yield "label"
     word = labelled(line.text, line.clusters, quad, language, line.vertical)
@@ -74,29 +84,39 @@ def _pick_view(block: Block, dice: Dice, recipe: Recipe) -> tuple[np.ndarray, fl
     left, top, right, bottom = block.box
     width, height = right - left, bottom - top
     slenderness = max(width, height) / max(min(width, height), LEAST_THICKNESS)
+    stretch, shear, slope, recede_x, recede_y = 1.0, 0.0, 0.0, 0.0, 0.0
+    if recipe.layout.perspective:
+        stretch, shear = math.exp(dice.around(0.4)), dice.around(0.3) / (slenderness if block.vertical else 1)
+        recede_x, recede_y = dice.around(0.4) / max(width, 2), dice.around(0.2) / max(height, 2)
     if recipe.layout.angle:
         degrees = dice.uniform(*recipe.layout.angle)
+    elif recipe.layout.perspective and not block.vertical and dice.chance(recipe.layout.oblique):
+        # From the side and below, letters narrow and the line climbs, while the strokes stay upright.
+        stretch, degrees = dice.uniform(0.55, 1.05), dice.around(5)
+        slope = dice.uniform(-1, 1) * min(0.3, 1.2 / slenderness)
     else:
-        degrees = dice.around(min(14, math.degrees(0.9 / slenderness))) if dice.chance(0.6) else 0
-    stretch, shear, recede_x, recede_y = 1.0, 0.0, 0.0, 0.0
-    if recipe.layout.perspective:
-        stretch, shear = math.exp(dice.around(0.4) - 0.05), dice.around(0.3) / (slenderness if block.vertical else 1)
-        recede_x, recede_y = dice.around(0.4) / max(width, 2), dice.around(0.2) / max(height, 2)
+        degrees = dice.around(min(18, math.degrees(1 / slenderness))) if dice.chance(0.5) else 0
     x, y = (left + right) / 2, (top + bottom) / 2
     view = np.array(
-        ((stretch, shear, -stretch * x - shear * y), (0, 1, -y), (recede_x, recede_y, 1 - recede_x * x - recede_y * y))
+        (
+            (stretch, shear, -stretch * x - shear * y),
+            (slope, 1, -y - slope * x),
+            (recede_x, recede_y, 1 - recede_x * x - recede_y * y),
+        )
     )
-    return similarity(degrees=degrees).dot(view) if degrees else view, abs(math.radians(degrees)) * slenderness
+    tilt = abs(math.radians(degrees) * stretch - slope) * slenderness
+    return similarity(degrees=degrees).dot(view) if degrees else view, tilt
 
 
 def _frame(
-    block: Block, view: np.ndarray, dice: Dice, recipe: Recipe, neighbour_side: int
+    block: Block, view: np.ndarray, dice: Dice, recipe: Recipe, neighbours: tuple[int, ...]
 ) -> tuple[np.ndarray, np.ndarray, tuple[int, int]]:
     """The homography from ems to the crop's pixels, the quad in those, and the crop's size."""
     corners = project_box(block.box, view)
     left, top, right, bottom = block.box
-    is_thin = not block.vertical and bottom - top < LEAST_THICKNESS
-    framed = project_box((left, min(top, -LEAST_THICKNESS), right, max(bottom, 0)), view) if is_thin else corners
+    framed = (
+        project_box((left, min(top, -LEAST_THICKNESS), right, max(bottom, 0)), view) if _is_thin(block) else corners
+    )
     xs, ys = zip(*framed, strict=True)
     lows, sides = [min(xs), min(ys)], [max(xs) - min(xs), max(ys) - min(ys)]
     across = 0 if block.vertical else 1
@@ -104,9 +124,9 @@ def _frame(
     least, most = recipe.words.margin
     for axis in (0, 1):
         before, after = (thickness * (least + (most - least) * dice.random() ** 1.5) for _ in range(2))
-        if axis == across and neighbour_side:
-            room = thickness * dice.uniform(0.18, 0.38)
-            before, after = (room, after) if neighbour_side < 0 else (before, room)
+        for side in neighbours if axis == across else ():
+            room = thickness * dice.uniform(0.15, 0.38)
+            before, after = (room, after) if side < 0 else (before, room)
         shortfall = max(0, (LEAST_THICKNESS if axis == across else LEAST_THICKNESS / 2) - sides[axis])
         lows[axis] -= before + shortfall / 2
         sides[axis] += before + after + shortfall
@@ -118,13 +138,8 @@ def _frame(
     return similarity(scale, x=left, y=top).dot(view), quad, size
 
 
-def _with_neighbour(ink: Ink, lettering: Lettering, block: Block, to_image: np.ndarray, dice: Dice, side: int) -> Ink:
-    """Adds the edge of a line above or below. Too little of it shows to be read, so the same letters serve."""
-    left, top, right, bottom = block.box
-    shift = similarity(x=dice.around(0.7) * (right - left), y=side * (max(bottom - top, 0.7) + dice.uniform(0.08, 0.2)))
-    other = lettering.ink(to_image @ shift, (ink.fill.shape[1], ink.fill.shape[0]))
-    fill = cv2.max(ink.fill, other.fill)
-    return Ink(fill, fill if ink.body is ink.fill else cv2.max(ink.body, other.body))
+def _is_thin(block: Block) -> bool:
+    return not block.vertical and block.box[3] - block.box[1] < LEAST_THICKNESS
 
 
 def _parts(ink: Ink, vertical: bool) -> list[tuple[slice, slice]]:

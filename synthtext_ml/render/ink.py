@@ -14,6 +14,8 @@ from synthtext_ml.text.raster import rasterize
 OVERSAMPLING = 1.35
 """Small letters are drawn larger than they will be seen, since the warp softens them."""
 SMALL_EM = 48
+MOST_SQUEEZED = 0.7
+"""Letters seen at a slant may be this much narrower than the least size."""
 
 
 @dataclass(slots=True)
@@ -31,6 +33,7 @@ class Lettering:
         left, top, right, bottom = block.box
         along, across, _ = local_scale(to_image, (left + right) / 2, (top + bottom) / 2)
         self.em = across
+        self.legible_em = min(across, along / MOST_SQUEEZED)
         finer = OVERSAMPLING if across < SMALL_EM else 1
         scale_x, scale_y = along * finer, across * finer
         straight = block.straight_box

@@ -9,6 +9,7 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.geometry import Box, local_scale, similarity, warp
+from synthtext_ml.render.ink import MOST_SQUEEZED
 from synthtext_ml.scene.surface import MAX_CELLS, Surface
 
 NO_ROOM = "the text does not fit the surface"
@@ -18,8 +19,6 @@ LEAST_SPOT = (2.2, 1.25)
 """In ems, along the text and across it."""
 MOST_FORESHORTENED = 3.5
 MOST_LEAN = 1.4
-MOST_SQUEEZED = 0.7
-"""Letters seen at a slant may be this much narrower than the least size."""
 
 
 @dataclass(slots=True)

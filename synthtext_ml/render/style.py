@@ -12,11 +12,24 @@ BLACK: Colour = (0, 0, 0)
 
 
 @dataclass(slots=True)
-class Shadow:
-    x: int
-    y: int
-    blur: float
+class Halo:
+    """What letters throw on the surface around them: a shadow, a glow, or their own sides."""
+
+    colour: Colour
     strength: float
+    x: int = 0
+    y: int = 0
+    blur: float = 0
+    is_solid: bool = False
+    """Whether it fills all the way from the letters to its offset."""
+
+
+@dataclass(slots=True)
+class Wear:
+    strength: float
+    fleck: float
+    """The size of a worn spot, in pixels."""
+    start: float
 
 
 @dataclass(slots=True)
@@ -26,7 +39,8 @@ class Style:
     opacity: float
     grain: float
     """How much of the surface's light and texture shows in the paint, from 0 to 1."""
-    shadow: Shadow | None
+    halo: Halo | None
+    wear: Wear | None
 
 
 def pick_spacing(dice: Dice, recipe: Recipe) -> float:
@@ -50,12 +64,24 @@ def pick_style(dice: Dice, settings: StyleSettings, behind: Colour, roughness: f
     level = luminance(fill)
     outline_level = dice.uniform(5, level - 100) if level > 128 else dice.uniform(level + 100, 250)
     outline = with_luminance(sign_colour(dice), outline_level) if dice.chance(0.5) else (outline_level,) * 3
-    shadow = None
-    if dice.chance(settings.shadow):
-        reach, towards = max(1.0, em * dice.uniform(0.02, 0.08)), dice.uniform(0, math.pi)
-        # Behind dark letters, a strong shadow would read as more strokes.
-        strength = dice.uniform(0.4, 0.9) if level > luminance(behind) else dice.uniform(0.15, 0.35)
-        shadow = Shadow(
-            round(reach * math.cos(towards)), round(reach * math.sin(towards)), reach * dice.random(), strength
-        )
-    return Style(fill, outline, opacity, dice.uniform(0.2, 0.9), shadow)
+    wear = None
+    if dice.chance(settings.wear):
+        wear = Wear(dice.uniform(0.3, 0.7), max(1.0, em * dice.log_uniform(0.04, 0.2)), dice.random())
+    return Style(fill, outline, opacity, dice.uniform(0.2, 0.9), _pick_halo(dice, settings, fill, behind, em), wear)
+
+
+def _pick_halo(dice: Dice, settings: StyleSettings, fill: Colour, behind: Colour, em: float) -> Halo | None:
+    is_light = luminance(fill) > luminance(behind)
+    is_shadow = dice.chance(settings.shadow)
+    if is_shadow or dice.chance(settings.relief):
+        reach, towards = max(1.0, em * dice.uniform(0.02, 0.09)), dice.uniform(0, math.pi)
+        x, y = round(reach * math.cos(towards)), round(reach * math.sin(towards))
+        if is_shadow:
+            # Behind dark letters, a strong shadow would read as more strokes.
+            strength = dice.uniform(0.4, 0.9) if is_light else dice.uniform(0.15, 0.35)
+            return Halo(BLACK, strength, x, y, reach * dice.random())
+        sides = with_luminance(fill, luminance(fill) * dice.uniform(0.1, 0.55) if is_light else dice.uniform(60, 250))
+        return Halo(sides, dice.uniform(0.6, 1), x, y, is_solid=True)
+    if is_light and dice.chance(settings.glow):
+        return Halo(fill, dice.uniform(0.4, 0.9), blur=em * dice.uniform(0.04, 0.12))
+    return None

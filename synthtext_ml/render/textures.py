@@ -54,7 +54,3 @@ class Textures:
             (red, green, blue),
             gain * deviations[1],
         )
-
-
-def plain_background(colour: Sequence[float], width: int, height: int) -> np.ndarray:
-    return cv2.resize(np.array([[colour]], np.uint8), (width, height), interpolation=cv2.INTER_NEAREST)

@@ -28,9 +28,20 @@ OUTSIDE_ALPHABET = "the text leaves the alphabet"
 FRAGMENT = "the text has a stray mark or nothing to see"
 MOST_DRAWS = 50_000
 SHORTER_TRIES = 3
-BUNDLED_DEFAULTS = {"upper": 0.4, "title": 0.3, "patterns": 0.1, "mixed": 0.06}
+BRIEF = 5
+LONGEST_JOINED = 10
+BUNDLED_DEFAULTS = {
+    "upper": 0.5,
+    "title": 0.3,
+    "patterns": 0.08,
+    "mixed": 0.06,
+    "brief": 0.7,
+    "scrambled": 0.04,
+    "joined": 0.35,
+}
 
 _FRAGMENT = regex.compile(r"(?:^| )\p{DI}*(?:\p{M}| |$)|\ufffd")
+_WHOLE_LETTER = regex.compile(r"(?=\p{L})\X(?<!\p{InSC=Virama}|\p{DI})")
 _FITS_A_COLUMN = regex.compile(r"[\p{ea=W}\p{ea=F} ]*(?:(?<!\d)\d{1,2}[\p{ea=W}\p{ea=F} ]+)*")
 
 
@@ -43,7 +54,7 @@ class Writer:
         self.alphabet = frozenset(unicodedata.normalize("NFC", settings.alphabet or ""))
         self.patterns = Patterns(language, settings.pattern_kinds, settings.native_digits)
         defaults = BUNDLED_DEFAULTS if language.is_bundled else {"patterns": 0.1} if settings.pattern_kinds else {}
-        self._upper, self._title, self.pattern_share, self._mixed = (
+        self._upper, self._title, self.pattern_share, self._mixed, self._brief, self._scrambled, self._joined = (
             defaults.get(name, 0) if getattr(settings, name) is None else getattr(settings, name)
             for name in BUNDLED_DEFAULTS
         )
@@ -51,6 +62,7 @@ class Writer:
             self._upper = min(self._upper, 1 - self._title)
         self._cases = partial(upper, language=language.tag), partial(title, language=language.tag)
         self.is_wide = is_wide(language.commonest_letter or "0")
+        self._is_unspaced = self.is_wide and language.script != "Kore"
         self.least_legible_em = least_legible_em(language.commonest_letter or "0")
 
     def pick_case(self, dice: Dice) -> Case:
@@ -75,7 +87,7 @@ class Writer:
     def candidate(self, dice: Dice, case: Case) -> str:
         if dice.chance(self.pattern_share):
             return self.patterns.draw(dice)
-        text = case(self.corpus_text(dice))
+        text = case(self._sign_text(dice))
         return self.patterns.mix(text, dice) if dice.chance(self._mixed) else text
 
     def fault(self, text: str, as_words: bool = False) -> str:
@@ -138,6 +150,18 @@ class Writer:
             if spacing:
                 space_out(shaped[-1], spacing)
         return shaped
+
+    def _sign_text(self, dice: Dice) -> str:
+        """Corpus text as signs have it: shorter than a word list's, run together in Han, and not always a word."""
+        text = self.corpus_text(dice)
+        if self._is_unspaced:
+            while len(text) < LONGEST_JOINED and dice.chance(self._joined):
+                text += self.corpus_text(dice)
+        elif len(text) > BRIEF and dice.chance(self._brief):
+            text = min(text, self.corpus_text(dice), key=len)
+        if dice.chance(self._scrambled) and " " not in text:
+            text = "".join(sorted(_WHOLE_LETTER.findall(text), key=lambda _: dice.random())) or text
+        return unicodedata.normalize("NFC", text)
 
     def _characters_in(self, ems: float) -> int:
         return int(ems / (1.05 if self.is_wide else 0.55))

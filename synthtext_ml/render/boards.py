@@ -1,0 +1,101 @@
+"""Drawing a sign's face in the perspective and light of its surface."""
+
+import math
+
+import cv2
+import numpy as np
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.geometry import Box, box_quads, local_scale, project, warp
+from synthtext_ml.render.colours import Colour, luminance, sign_colour, with_luminance
+from synthtext_ml.render.fields import fill_polygons
+from synthtext_ml.render.finish import Finish
+from synthtext_ml.render.layout import Board
+from synthtext_ml.render.motifs import motif
+from synthtext_ml.render.paint import cover
+
+LIGHT_GRID = (4, 3)
+LIT_FROM_WITHIN = 0.15
+_ARC = np.array(
+    [
+        (math.cos(angle), math.sin(angle))
+        for angle in np.radians(np.linspace(0, 90, 4) + np.arange(180, 540, 90)[:, None]).ravel()
+    ]
+)
+
+
+def draw_board(
+    patch: np.ndarray,
+    board: Board,
+    box: Box,
+    to_patch: np.ndarray,
+    finish: Finish,
+    art: np.ndarray | None,
+    dice: Dice,
+    pale: bool,
+) -> None:
+    """Its pictures are pieces of `art`, if given, or emblems. A `pale` one suits black text."""
+    height, width = patch.shape[:2]
+    face = np.empty_like(patch)
+    outline = project(_rounded(box, board.corner)[None], to_patch)
+    colour, trim = _pick_colour(dice, pale), sign_colour(dice)
+    cv2.rectangle(face, (0, 0), (width, height), trim if board.frame else colour, cv2.FILLED)
+    inner = _inset(box, board.frame)
+    if board.frame:
+        fill_polygons(face, project(_rounded(inner, max(0, board.corner - board.frame))[None], to_patch), colour)
+    for band in board.bands:
+        stripe = inner[0], max(band[1], inner[1]), inner[2], min(band[3], inner[3])
+        fill_polygons(face, project(box_quads(np.array([stripe])), to_patch), _pick_colour(dice, pale))
+    for place in board.pictures:
+        if art is not None and dice.chance(0.5):
+            _paste(face, art, place, to_patch, dice)
+        else:
+            draw_motif(face, place, to_patch, colour, dice)
+    face = finish.apply(_lit(face, patch, dice), dice)
+    if dice.chance(0.5):
+        reach = 0.12 * local_scale(to_patch, box[0], box[3])[1]
+        offset = dice.around(min(reach, 3)), min(reach, 3) * dice.uniform(0.3, 1)
+        fill_polygons(patch, outline + offset, [0.45 * value for value in patch[-1, width // 2].tolist()])
+    mask = np.zeros((height, width), np.uint8)
+    fill_polygons(mask, outline, (255,))
+    cover(patch, finish.soften(mask), face)
+
+
+def draw_motif(image: np.ndarray, box: Box, to_image: np.ndarray, behind: Colour, dice: Dice) -> None:
+    level = dice.uniform(10, 110) if luminance(behind) > 128 else dice.uniform(150, 245)
+    fill_polygons(image, project(motif(box, dice), to_image), with_luminance(sign_colour(dice), level))
+
+
+def _pick_colour(dice: Dice, pale: bool) -> Colour:
+    colour = sign_colour(dice)
+    return with_luminance(colour, dice.uniform(190, 250)) if pale else colour
+
+
+def _lit(face: np.ndarray, surface: np.ndarray, dice: Dice) -> np.ndarray:
+    """The surface's swells of light, some of its tint, and a brightness that follows its own."""
+    step = max(1, min(surface.shape[:2]) // 8)
+    samples = cv2.resize(surface[::step, ::step], LIGHT_GRID, interpolation=cv2.INTER_AREA)
+    level = luminance(cv2.mean(samples)[:3])
+    exposure = 255 if dice.chance(LIT_FROM_WITHIN) else min(255, (130 + 0.7 * level) * dice.uniform(0.8, 1.1))
+    gain = 0.4 * exposure / (level + 25)
+    mixing = gain * (0.35 * np.eye(3, 4) + (0.65 * 0.299, 0.65 * 0.587, 0.65 * 0.114, 0))
+    mixing[:, 3] = exposure - gain * level
+    return cv2.multiply(face, cv2.resize(cv2.transform(samples, mixing), face.shape[1::-1]), scale=1 / 255)
+
+
+def _paste(face: np.ndarray, art: np.ndarray, box: Box, to_face: np.ndarray, dice: Dice) -> None:
+    left, top, right, bottom = box
+    zoom = max((right - left) / art.shape[1], (bottom - top) / art.shape[0]) * dice.uniform(1, 2)
+    columns, rows = max(1, int((right - left) / zoom)), max(1, int((bottom - top) / zoom))
+    x, y = dice.integer(0, art.shape[1] - columns), dice.integer(0, art.shape[0] - rows)
+    to_box = np.array(((zoom, 0, left), (0, zoom, top), (0, 0, 1)))
+    warp(art[y : y + rows, x : x + columns], to_face @ to_box, face.shape[1::-1], onto=face)
+
+
+def _inset(box: Box, width: float) -> Box:
+    return box[0] + width, box[1] + width, box[2] - width, box[3] - width
+
+
+def _rounded(box: Box, radius: float) -> np.ndarray:
+    centres = box_quads(np.array([_inset(box, radius)]))[0]
+    return centres.repeat(len(_ARC) // 4, 0) + radius * _ARC if radius else centres

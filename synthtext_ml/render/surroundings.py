@@ -1,0 +1,49 @@
+"""What a detector's box takes in beside the word: other lines, the sign's border, a wire in front."""
+
+import cv2
+import numpy as np
+
+from synthtext_ml.core.dice import Dice
+from synthtext_ml.core.geometry import Box, project_box, similarity
+from synthtext_ml.render.colours import Colour, sign_colour
+from synthtext_ml.render.fields import SUBPIXEL_BITS, fill_polygons, fixed_point
+from synthtext_ml.render.ink import Ink, Lettering
+
+FAR = 1.5
+"""In ems: beyond the edge of any crop."""
+
+
+def with_neighbour(ink: Ink, lettering: Lettering, box: Box, to_image: np.ndarray, dice: Dice, side: int) -> Ink:
+    """Adds the edge of a line above or below. Too little of it shows to be read, so the same letters serve."""
+    left, top, right, bottom = box
+    shift = similarity(x=dice.around(0.7) * (right - left), y=side * (max(bottom - top, 0.7) + dice.uniform(0.1, 0.25)))
+    other = lettering.ink(to_image @ shift, (ink.fill.shape[1], ink.fill.shape[0]))
+    fill = cv2.max(ink.fill, other.fill)
+    return Ink(fill, fill if ink.body is ink.fill else cv2.max(ink.body, other.body))
+
+
+def draw_border(
+    image: np.ndarray, taken: np.ndarray, box: Box, to_image: np.ndarray, dice: Dice, lettered: Colour
+) -> None:
+    """The sign ends on one side of the word, or has a rule there. `taken` gains the pixels that are drawn."""
+    left, top, right, bottom = box
+    gap = dice.uniform(0.05, 0.2)
+    # A rule is never put beside the word, where it would read as an I.
+    depth, colour = (dice.uniform(0.03, 0.12), lettered) if dice.chance(0.35) else (FAR, sign_colour(dice))
+    above = left - FAR, top - gap - depth, right + FAR, top - gap
+    below = left - FAR, bottom + gap, right + FAR, bottom + gap + depth
+    before = left - gap - FAR, top - FAR, left - gap, bottom + FAR
+    after = right + gap, top - FAR, right + gap + FAR, bottom + FAR
+    strip = dice.pick((above, below, above, below, before, after) if depth == FAR else (above, below))
+    corners = np.array([project_box(strip, to_image)])
+    fill_polygons(image, corners, colour)
+    fill_polygons(taken, corners, (255,))
+
+
+def draw_wire(image: np.ndarray, dice: Dice, em: float) -> None:
+    """A cable or twig: thinner than a stroke, and running right across, so that it is no part of a letter."""
+    height, width = image.shape[:2]
+    high, low = (-width, 2 * width) if dice.chance(0.5) else (2 * width, -width)
+    ends = np.array([(high, height * dice.uniform(-4, -1)), (low, height * dice.uniform(2, 5))])
+    start, end = fixed_point(ends).tolist()
+    cv2.line(image, start, end, (dice.uniform(20, 200),) * 3, max(1, int(em * 0.04)), cv2.LINE_AA, SUBPIXEL_BITS)
