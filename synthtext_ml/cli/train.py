@@ -31,7 +31,9 @@ Steps = Annotated[int | None, typer.Option(min=1, help="The budget in steps; by 
 Minutes = Annotated[float | None, typer.Option(help="The budget in minutes of training.")]
 Loaders = Annotated[int | None, typer.Option(min=0, help="Processes that prepare batches; by default, by the cores.")]
 Checkpoints = Annotated[float, typer.Option(min=0, help="Seconds of training between checkpoints.")]
-ModelSize = Annotated[Literal["paper", "small"] | None, typer.Option(help="[default: small, or that of --init]")]
+ModelSize = Annotated[
+    Literal["paper", "small", "medium"] | None, typer.Option(help="[default: small, or that of --init]")
+]
 Batch = Annotated[int | None, typer.Option(min=1, help="Examples a step, in each process.")]
 Crop = Annotated[int | None, typer.Option(help="For a detector, the side of its training crops.")]
 

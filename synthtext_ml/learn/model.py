@@ -24,8 +24,9 @@ FORMAT = "synthtext-ml text model 1"
 ADVICE = "Give a run made by `synthtext-ml train`."
 
 ModelKind = Literal["east", "pixellink", "script-id", "recognizer"]
-Size = Literal["paper", "small"]
+Size = Literal["paper", "small", "medium"]
 KINDS: tuple[ModelKind, ...] = get_args(ModelKind)
+SIZES: tuple[Size, ...] = get_args(Size)
 
 
 class Spec(BaseModel, frozen=True):

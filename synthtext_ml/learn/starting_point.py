@@ -29,7 +29,7 @@ def derived_model(spec: Spec, parent: Model) -> Model:
     if parent.spec.kind != spec.kind:
         model = Model.untrained(spec)
         trunk, parents_trunk = model.net.get_submodule("trunk"), parent.net.get_submodule("trunk")
-        if spec.size != "small" or type(trunk) is not type(parents_trunk):
+        if spec.size == "paper" or spec.size != parent.spec.size or type(trunk) is not type(parents_trunk):
             raise InputError(
                 f"A {spec.size} {spec.kind} cannot start from a {parent.spec.size} {parent.spec.kind}. "
                 f"Give --init a run of `train {spec.kind}`."

@@ -122,8 +122,10 @@ def _frame(
     across = 0 if block.vertical else 1
     thickness = max(min(block.straight_box[2 + across] - block.straight_box[across], sides[across]), LEAST_THICKNESS)
     least, most = recipe.words.margin
+    # Some detectors and labellers cut close on every side, and others leave room.
+    spread = (most - least) * min(1, max(0, dice.uniform(-0.2, 1.4)))
     for axis in (0, 1):
-        before, after = (thickness * (least + (most - least) * dice.random() ** 1.5) for _ in range(2))
+        before, after = thickness * (least + spread * dice.random()), thickness * (least + spread * dice.random())
         for side in neighbours if axis == across else ():
             room = thickness * dice.uniform(0.15, 0.38)
             before, after = (room, after) if side < 0 else (before, room)

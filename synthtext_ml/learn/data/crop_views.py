@@ -11,7 +11,8 @@ from synthtext_ml.formats.crops import MARGIN, cut_out
 from synthtext_ml.learn.data.crops import grey_line
 
 WARP_CHANCE = 0.2
-BLUR_CHANCE = 0.1
+CLIP_CHANCE = 0.15
+BLUR_CHANCE = 0.15
 
 
 def word_crops(sample: Sample, kind: Kind, rng: np.random.Generator | None = None) -> Iterator[tuple[np.ndarray, Word]]:
@@ -37,13 +38,14 @@ def empty_crop(scene: Sample, rng: np.random.Generator) -> np.ndarray | None:
 
 def varied_line(crop: np.ndarray, height: int, rng: np.random.Generator) -> np.ndarray:
     stretch, invert, warp, blur = rng.random(4).tolist()
-    line = grey_line(crop, height, 0.9 + 0.3 * stretch)
-    if warp < WARP_CHANCE:
-        # The corners move outwards far more than inwards, so that no letter is lost.
+    line = grey_line(crop, height, 0.9 + 0.35 * stretch)
+    if warp < WARP_CHANCE + CLIP_CHANCE:
+        # A box that is too tight shaves the letters, but must lose none.
+        reach = (-0.02, 0.22) if warp < WARP_CHANCE else (-0.08, 0)
         corners = box_quads(np.array([[0, 0, line.shape[1], height]], np.float32))[0]
-        moved = corners + np.sign(corners - 1) * rng.uniform(-0.02, 0.15, (4, 2)) * min(line.shape)
+        moved = corners + np.sign(corners - 1) * rng.uniform(*reach, (4, 2)) * min(line.shape)
         homography = cv2.getPerspectiveTransform(moved.astype(np.float32), corners)
         line = cv2.warpPerspective(line, homography, line.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
     if blur < BLUR_CHANCE:
-        line = cv2.GaussianBlur(line, (0, 0), height * rng.uniform(0.015, 0.03))
+        line = cv2.GaussianBlur(line, (0, 0), height * rng.uniform(0.015, 0.04))
     return ~line if invert < 0.3 else line

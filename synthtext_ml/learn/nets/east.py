@@ -19,7 +19,7 @@ class EastNet(nn.Module):
 
     def __init__(self, size: str) -> None:
         super().__init__()
-        self.trunk = EastPyramid() if size == "paper" else SmallPyramid()
+        self.trunk = EastPyramid() if size == "paper" else SmallPyramid(size)
         self.boxes = nn.Conv2d(CHANNELS, 6, 1)
         nn.init.normal_(self.boxes.weight, std=0.01)
 

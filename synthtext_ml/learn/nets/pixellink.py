@@ -17,7 +17,7 @@ class PixelLinkNet(nn.Module):
 
     def __init__(self, size: str) -> None:
         super().__init__()
-        self.trunk = SummedVgg() if size == "paper" else SmallPyramid()
+        self.trunk = SummedVgg() if size == "paper" else SmallPyramid(size)
         self.logits = nn.Identity() if size == "paper" else nn.Conv2d(CHANNELS, LOGITS, 1)
 
     def forward(self, images: Tensor) -> Tensor:

@@ -23,9 +23,9 @@ def centred(images: Tensor, mean: tuple[float, ...], deviation: tuple[float, ...
 
 
 class SmallPyramid(nn.Module):
-    """The trunk of both small detectors."""
+    """The trunk of both detectors. The medium one has more layers, which look farther along a line."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: str) -> None:
         super().__init__()
         self.stages = nn.ModuleList(
             [
@@ -35,6 +35,10 @@ class SmallPyramid(nn.Module):
                 nn.Sequential(conv(96, 96, stride=2), Residual(96), Residual(96, (1, 7))),
             ]
         )
+        if size == "medium":
+            more = [Residual(64)], [Residual(96, gap=2)], [Residual(96, gap=2)]
+            for stage, layers in zip(self.stages[1:], more, strict=True):
+                stage.extend(layers)
         self.narrow = nn.ModuleList([conv(96, 96, 1), conv(96, 64, 1), conv(64, CHANNELS, 1)])
         self.merge = nn.ModuleList([conv(96, 96), conv(64, 64), conv(CHANNELS, CHANNELS)])
 

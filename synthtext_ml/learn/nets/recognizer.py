@@ -16,7 +16,7 @@ class RecognizerNet(nn.Module):
 
     def __init__(self, size: str, characters: int) -> None:
         super().__init__()
-        self.trunk = _table_2() if size == "paper" else CropTrunk()
+        self.trunk = _table_2() if size == "paper" else CropTrunk(size)
         self.classes = nn.Linear(512 if size == "paper" else CropTrunk.channels, 1 + characters)
 
     def forward(self, crops: Tensor, classes: Tensor | None = None) -> Tensor:

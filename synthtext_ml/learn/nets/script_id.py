@@ -13,7 +13,7 @@ class ScriptNet(nn.Module):
         super().__init__()
         paper = size == "paper"
         self.height, channels = (64, 512) if paper else (32, CropTrunk.channels)
-        self.trunk = vgg16(1) if paper else CropTrunk()
+        self.trunk = vgg16(1) if paper else CropTrunk(size)
         self.hidden = nn.Sequential(nn.ReLU(), nn.Linear(channels, channels), nn.ReLU(), nn.Dropout(0.5 * paper))
         self.classes = nn.Linear(channels, scripts)
 

@@ -19,7 +19,9 @@ from synthtext_ml.learn.training.schedules import constant
 from synthtext_ml.learn.training.task import Batch, Plan
 
 SMALL_PLAN = Plan("muon", 4e-3, batch=8, steps=6000, weight_decay=0.05)
+MEDIUM_PLAN = Plan("muon", 3e-3, batch=12, steps=14_000, weight_decay=0.05)
 SMALL_FRAMING = Framing(256, least_thickness=6)
+SMALL_PIXELLINK = {"pixel": 0.7, "link": 0.8, "min_side": 6, "min_area": 80}
 VIEWS_PER_SCENE = 5
 
 Arrays = dict[str, np.ndarray]
@@ -52,8 +54,13 @@ class EastTask(DetectorTask):
     plans: ClassVar[dict[Size, Plan]] = {
         "paper": Plan("adamw", 1e-3, batch=16, steps=70_000, schedule=constant),
         "small": SMALL_PLAN,
+        "medium": MEDIUM_PLAN,
     }
-    framings: ClassVar[dict[Size, Framing]] = {"paper": Framing(512, least_thickness=10), "small": SMALL_FRAMING}
+    framings: ClassVar[dict[Size, Framing]] = {
+        "paper": Framing(512, least_thickness=10),
+        "small": SMALL_FRAMING,
+        "medium": SMALL_FRAMING,
+    }
     thresholds: ClassVar[dict[Size, dict[str, float]]] = {
         size: {"score": 0.8, "merge_iou": 0.5, "nms_iou": 0.2, "support": 0.4, "min_side": 5, "min_area": 0}
         for size in plans
@@ -71,14 +78,17 @@ class PixelLinkTask(DetectorTask):
         # 110 epochs of ICDAR MLT 2019's 10,000 scenes.
         "paper": Plan("sgd", 1e-3, batch=8, steps=137_500, weight_decay=1e-4, schedule=constant),
         "small": SMALL_PLAN,
+        "medium": MEDIUM_PLAN,
     }
     framings: ClassVar[dict[Size, Framing]] = {
         "paper": Framing(512, least_thickness=10, area=(0.1, 1), most_stretch=2, quarter_turns=0.5),
         "small": SMALL_FRAMING,
+        "medium": SMALL_FRAMING,
     }
     thresholds: ClassVar[dict[Size, dict[str, float]]] = {
         "paper": {"pixel": 0.8, "link": 0.8, "min_side": 10, "min_area": 300},
-        "small": {"pixel": 0.7, "link": 0.8, "min_side": 6, "min_area": 80},
+        "small": SMALL_PIXELLINK,
+        "medium": SMALL_PIXELLINK,
     }
 
     def targets(self, outlines: Sequence[Outline], side: int) -> Arrays:

@@ -29,6 +29,7 @@ class RecognizerTask(CropTask[list[int]]):
     plans: ClassVar[dict[Size, Plan]] = {
         "paper": Plan("adamw", 1e-3, batch=64, steps=300_000, schedule=constant),
         "small": Plan("muon", 4e-3, batch=64, steps=8000, weight_decay=0.05),
+        "medium": Plan("muon", 3e-3, batch=96, steps=26_000, weight_decay=0.05),
     }
     thresholds: ClassVar[dict[Size, dict[str, float]]] = {size: {"text_confidence": 0.5} for size in plans}
     subject = "recognition"
@@ -68,7 +69,7 @@ class RecognizerTask(CropTask[list[int]]):
 
     @cached_property
     def _shortlist(self) -> Shortlist:
-        return Shortlist(self.model.spec.labels, sampled=self.model.spec.size == "small")
+        return Shortlist(self.model.spec.labels, sampled=self.model.spec.size != "paper")
 
 
 def _is_column(crop: np.ndarray, word: Word) -> bool:

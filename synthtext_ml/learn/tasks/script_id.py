@@ -22,6 +22,7 @@ class ScriptTask(CropTask[int]):
         # 16 epochs of ICDAR MLT 2017's 68,613 crops.
         "paper": Plan("sgd", 1e-3, batch=128, steps=8577, schedule=tenfold_drops),
         "small": Plan("muon", 2e-3, batch=64, steps=3000, weight_decay=0.05),
+        "medium": Plan("muon", 2e-3, batch=64, steps=6000, weight_decay=0.05),
     }
     subject = "script-id"
 

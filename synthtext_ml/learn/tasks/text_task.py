@@ -14,7 +14,7 @@ from synthtext_ml.core.found import Subject
 from synthtext_ml.core.sample import Kind, Sample
 from synthtext_ml.learn.data.languages import LanguageFilter
 from synthtext_ml.learn.data.mix import Mix, Part, Samples
-from synthtext_ml.learn.model import Model, Size
+from synthtext_ml.learn.model import SIZES, Model, Size
 from synthtext_ml.learn.reader import Reader
 from synthtext_ml.learn.scoring import score
 from synthtext_ml.learn.training.task import Batch, Plan, Task
@@ -38,7 +38,7 @@ class Material:
 
 class TextTask(Task, Generic[Example]):
     plans: ClassVar[dict[Size, Plan]]
-    thresholds: ClassVar[dict[Size, dict[str, float]]] = {"paper": {}, "small": {}}
+    thresholds: ClassVar[dict[Size, dict[str, float]]] = {size: {} for size in SIZES}
     subject: ClassVar[Subject]
     always_counted: ClassVar[tuple[str, ...]] = ()
     """The reasons for leaving examples out that are reported even if there was none."""
