@@ -33,13 +33,14 @@ def report(title: str, *arguments: object) -> None:
 
 
 def multiply_photos(folder: Path) -> None:
-    cache = PhotoCache()
+    cache = PhotoCache(find_text=True)
     originals = list(cache.fill([bundled("backgrounds")], 1).items())
     folder.mkdir()
     for number in range(MANY_PHOTOS):
         path, record = originals[number % len(originals)]
         (photo := folder / f"{number}.jpg").write_bytes(path.read_bytes() + b"%d" % number)
-        os.link(cache.entry(record.digest), cache.entry(file_sha256(photo)))
+        for entry in cache.entry, cache.text_entry:
+            os.link(entry(record.digest), entry(file_sha256(photo)))
 
 
 def main(scratch: Path) -> None:

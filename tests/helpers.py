@@ -40,8 +40,13 @@ def first(source, count):
     return list(islice(source, count))
 
 
+def drawn(sample):
+    """Its words, without those that were found in its photo."""
+    return [word for word in sample.words if word.line >= 0]
+
+
 def words_in(samples):
-    return [word for sample in samples for word in sample.words]
+    return [word for sample in samples for word in drawn(sample)]
 
 
 def as_ttf(source, path, change=None):

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 import pytest
-from helpers import JAPANESE, as_ttf, first, ink_points, inside, words_in
+from helpers import JAPANESE, as_ttf, drawn, first, ink_points, inside, words_in
 
 import synthtext_ml as st
 
@@ -43,7 +43,7 @@ def test_a_text_height_range_is_obeyed(heights):
 @pytest.mark.parametrize("words", [(1, 1), (3, 5), (30, 40)])
 def test_a_words_per_scene_range_is_obeyed(words):
     for scene in first(st.Scenes(st.Recipe(scenes={"words": words})), 20):
-        assert words[0] <= sum(not word.ignore for word in scene.words) <= len(scene.words) <= words[1]
+        assert words[0] <= sum(not word.ignore for word in scene.words) <= len(drawn(scene)) <= words[1]
 
 
 def test_a_height_range_holds_for_the_quads_of_curved_words(corpus):

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 import shapely
-from helpers import BUNDLED_LANGUAGES, first, ink_points, inside, words_in
+from helpers import BUNDLED_LANGUAGES, drawn, first, ink_points, inside, words_in
 from PIL import Image
 
 import synthtext_ml as st
@@ -18,13 +18,13 @@ import synthtext_ml as st
 def scenes():
     """A thousand default scenes. Only their masks and labels are kept."""
     source = st.Scenes(st.Recipe(seed=3, output={"masks": True}))
-    return [(scene.mask, scene.words) for scene in map(source.__getitem__, range(1000))]
+    return [(scene.mask, drawn(scene)) for scene in map(source.__getitem__, range(1000))]
 
 
 @pytest.fixture(scope="module")
 def curved_scenes():
     recipe = st.Recipe(layout={"curved": 1, "spaced": 0.5}, scenes={"lines": 1}, output={"masks": True})
-    return [(scene.mask, scene.words) for scene in first(st.Scenes(recipe), 40)]
+    return [(scene.mask, drawn(scene)) for scene in first(st.Scenes(recipe), 40)]
 
 
 def test_default_scenes_average_fifteen_legible_words_in_every_language_and_script(scenes):
@@ -96,7 +96,7 @@ def test_a_clusters_box_holds_the_character_that_it_names(corpus):
     compared = 0
     for scene in first(st.Scenes(recipe), 10):
         points = ink_points(scene.mask, 64)
-        for word in scene.words:
+        for word in drawn(scene):
             ink = defaultdict(list)
             for (start, _), quad in zip(word.cluster_spans, word.cluster_quads, strict=True):
                 ink[word.text[start] == "."].append(inside(quad, points, 0.5).sum())
@@ -157,7 +157,7 @@ def test_a_word_that_misses_the_floor_is_dont_care(corpus):
     measured = defaultdict(list)
     for scene in first(st.Scenes(recipe), 25):
         grey = np.asarray(Image.fromarray(scene.image).convert("L"))
-        for word in scene.words:
+        for word in drawn(scene):
             measured[word.ignore].append(contrast(grey, scene.mask, word.quad))
     assert min(measured[False]) > 25
     assert min(measured[True]) < 20

@@ -12,8 +12,8 @@ from runs import HEBREW
 from transformers import DepthAnythingConfig, DepthAnythingForDepthEstimation, Dinov2Config, DPTImageProcessor
 
 import synthtext_ml as st
+from synthtext_ml.analyser import analyse_jobs
 from synthtext_ml.core.paths import bundled
-from synthtext_ml.scene.analyser import analyse_batch
 from synthtext_ml.scene.cache import PhotoCache
 from synthtext_ml.scene.camera import assumed_camera, degrees_between, pixel_rays
 from synthtext_ml.scene.entry import read_findings
@@ -37,9 +37,7 @@ ROOM = bundled("backgrounds") / "blender_interior_220.jpg"
 def analysis_in_this_process(monkeypatch):
     """The analyser's own program would take seconds to import torch for each test."""
     threads = torch.get_num_threads()
-    monkeypatch.setattr(
-        "synthtext_ml.scene.cache.run_analyser", lambda jobs, model, *_: analyse_batch(model, "cpu", jobs)
-    )
+    monkeypatch.setattr("synthtext_ml.scene.cache.run_analyser", lambda jobs, nets, _: analyse_jobs(nets, jobs))
     yield
     torch.set_num_threads(threads)
 

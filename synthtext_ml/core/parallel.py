@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
+from multiprocessing.context import BaseContext
 from typing import Any, TypeVar
 
 from synthtext_ml.core.errors import InputError
@@ -67,9 +68,13 @@ def in_order(
         yield pending.popleft().result()
 
 
+def process_context() -> BaseContext:
+    """Forked workers share what this process has loaded, and need no `__main__` guard in the user's script."""
+    return multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+
+
 def _pooled(function: Callable[[Job], Result], jobs: Sequence[Job], workers: int) -> Iterator[Result]:
-    # Forked workers share what this process has loaded, and need no `__main__` guard in the user's script.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = process_context()
     alarm, raise_alarm = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(function, alarm))
     with alarm, raise_alarm, pool:

@@ -1,6 +1,6 @@
 """A labelled image: the one type that generation, storage and learning share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,11 @@ from synthtext_ml.core.images import decode_image, encode_jpeg, encode_mask
 
 Kind = Literal["scenes", "words"]
 
+DONT_CARE = "###"
+"""The text of a don't-care word that nobody has read."""
+UNKNOWN_SCRIPT = "Zzzz"
+NONE = -1
+"""The line and block of a word that was in the photo already."""
 WORD_COLOUR, IGNORED_COLOUR, CLUSTER_COLOUR = (0, 255, 70), (255, 40, 40), (255, 220, 0)
 
 
@@ -24,7 +29,7 @@ class Word:
     font: str
     vertical: bool = False
     ignore: bool = False
-    """True for don't-care: the word is drawn, but too faint or small to be read for certain."""
+    """True for don't-care: the word is too faint or small to be read for certain, or was in the photo already."""
     line: int = 0
     block: int = 0
     polygon: np.ndarray | None = None
@@ -51,11 +56,17 @@ class Sample:
 
     @property
     def text(self) -> str:
-        """The words in reading order, one line of the image to a line."""
+        """The words in reading order, one line of the image to a line. The photo's own text is left out."""
         lines: dict[int, list[str]] = {}
         for word in self.words:
-            lines.setdefault(word.line, []).append(word.text)
+            if word.line != NONE:
+                lines.setdefault(word.line, []).append(word.text)
         return "\n".join(" ".join(words) for words in lines.values())
+
+    def with_unread(self, quads: np.ndarray) -> "Sample":
+        """The sample with a don't-care word after its own for each quad of text that was in its photo already."""
+        unread = [Word(DONT_CARE, quad, UNKNOWN_SCRIPT, "", "", ignore=True, line=NONE, block=NONE) for quad in quads]
+        return replace(self, words=self.words + unread)
 
     def draw(self, clusters: bool = False) -> Image.Image:
         """The image with its words outlined in green, or in red for don't-care, and a dot on each first corner."""

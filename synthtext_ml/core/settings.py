@@ -81,6 +81,7 @@ class CameraSettings(Section):
 class SceneSettings(Section):
     size: Annotated[int, Field(ge=128, le=4096)] = 640
     background: Literal["photo", "white"] = "photo"
+    photo_text: Literal["avoid", "ignore"] = "avoid"
     words: Range[Annotated[int, Field(ge=1, le=500)]] | None = None
     text_height: Range[Annotated[float, Field(ge=6, le=2048)]] | None = None
     lines: Range[Annotated[int, Field(ge=1, le=20)]] = (1, 6)

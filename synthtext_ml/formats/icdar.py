@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from synthtext_ml.core.sample import DONT_CARE
 from synthtext_ml.formats.format import Format, Samples, Target
 from synthtext_ml.metrics.scorer import script_class
 from synthtext_ml.text.scripts import COMMON
 
-DONT_CARE = "###"
 CLASS_NAMES = {
     "Arab": "Arabic",
     "Beng": "Bangla",

@@ -9,11 +9,9 @@ import numpy as np
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.paths import find_files
-from synthtext_ml.core.sample import Kind, Sample, Word
-from synthtext_ml.formats.icdar import DONT_CARE
+from synthtext_ml.core.sample import DONT_CARE, UNKNOWN_SCRIPT, Kind, Sample, Word
 from synthtext_ml.formats.icdar_lines import (
     SCRIPTS,
-    UNKNOWN_SCRIPT,
     Line,
     lines_of,
     names_scripts,

@@ -11,9 +11,9 @@ from typing import NoReturn
 import numpy as np
 
 from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.sample import UNKNOWN_SCRIPT
 from synthtext_ml.formats.icdar import CLASS_NAMES
 
-UNKNOWN_SCRIPT = "Zzzz"
 SCRIPTS = {name: script for script, name in CLASS_NAMES.items()} | {
     "Chinese": "Hans",
     "Mixed": "Mixed",

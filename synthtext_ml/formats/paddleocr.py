@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 
+from synthtext_ml.core.sample import DONT_CARE
 from synthtext_ml.formats.format import Format, Samples, Target
-from synthtext_ml.formats.icdar import DONT_CARE
 from synthtext_ml.formats.images import rounded
 from synthtext_ml.text.bidi import is_right_to_left
 

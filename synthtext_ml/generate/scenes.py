@@ -18,6 +18,7 @@ from synthtext_ml.generate.source import Source
 from synthtext_ml.render.compose import Composer
 from synthtext_ml.render.place import facing_camera
 from synthtext_ml.render.textures import plain_background
+from synthtext_ml.scene.clearance import clear_of
 from synthtext_ml.scene.surface import Surface
 from synthtext_ml.text.balance import text_holding
 from synthtext_ml.text.writer import Passage, Writer
@@ -66,19 +67,22 @@ class Scenes(Source):
         self._photos = photos = PhotoSet(
             sources,
             model=self.recipe.depth_model,
+            find_text=self.recipe.scenes.photo_text == "avoid",
             device=self._device,
             workers=workers,
             scheduler=self._scheduler,
             progress=progress,
         )
         self._digests["depth model"] = [photos.analysis]
+        if photos.text_analysis:
+            self._digests["text models"] = [photos.text_analysis]
         # In order of content, so that renaming or moving photos changes nothing.
         self._order = sorted(range(len(photos)), key=photos.digests.__getitem__)
         self._weights = np.square(photos.usable[self._order].clip(max=ROOMY)).cumsum().tolist()
         return sorted(photos.digests), photos.skipped
 
     def _attempt(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> Staged[Sample]:
-        image, surfaces, photo = self._pick_photo(dice.random() if attempt else self._turn(index))
+        image, surfaces, photo, photo_text = self._pick_photo(dice.random() if attempt else self._turn(index))
         yield "compose"
         composer = Composer(image, surfaces, self.recipe, dice, rejections)
         if self.listing:
@@ -98,19 +102,23 @@ class Scenes(Source):
         if len(composer.canvas.words) >= fewest:
             sample = composer.canvas.finish(index, photo, dice)
             if sum(not word.ignore for word in sample.words) >= fewest:
-                return sample
+                return sample.with_unread(photo_text)
         raise Rejected(TOO_FEW_WORDS)
 
     def _turn(self, index: int) -> float:
         """Steps of the golden ratio spread any run of scenes evenly over the photos."""
         return (index + self.recipe.seed * 1_000_003) * GOLDEN_STEP % 2**53 / 2**53
 
-    def _pick_photo(self, point: float) -> tuple[np.ndarray, list[Surface], str]:
+    def _pick_photo(self, point: float) -> tuple[np.ndarray, list[Surface], str, np.ndarray]:
+        """An image, its surfaces, its hash, and the quads (n, 4, 2) of its own text, which the surfaces avoid."""
         size = self.recipe.scenes.size
         if self.recipe.scenes.background == "white":
-            return plain_background((255, 255, 255), size, size * 3 // 4), [facing_camera(size, size * 3 // 4)], ""
+            page = plain_background((255, 255, 255), size, size * 3 // 4)
+            return page, [facing_camera(size, size * 3 // 4)], "", np.empty((0, 4, 2), np.float32)
         number = self._order[bisect(self._weights, point * self._weights[-1])]
-        return *self._photos.load(number, size), self._photos.digests[number]
+        image, surfaces = self._photos.load(number, size)
+        text = self._photos.text_quads(number, *image.shape[1::-1])
+        return image, clear_of(surfaces, text), self._photos.digests[number], text
 
     def _passage(
         self, dice: Dice, rejections: Counter[str], writer: Writer, lines: int, width: float, most_words: int

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +12,16 @@ from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import atomic_path, cache_folder, file_key, file_sha256
 from synthtext_ml.scene.entry import DamagedEntry, usable_share
 from synthtext_ml.scene.files import UnreadablePhoto, find_photos, reading_photo
-from synthtext_ml.scene.launch import run_analyser, run_on_cluster
-from synthtext_ml.scene.model_choice import find_model, model_digest
+from synthtext_ml.scene.launch import Job, Nets, run_analyser, run_on_cluster
+from synthtext_ml.scene.model_choice import files_digest, find_model, model_digest
+from synthtext_ml.scene.model_file import text_model_files
 from synthtext_ml.scene.synthtext_photos import archived_image, files_behind, given_maps, is_archived
+from synthtext_ml.scene.text_entry import read_text_entry
 
 ANALYSIS_VERSION = 1
 """Raise it whenever analysis would find something else, or entries change their layout."""
+TEXT_VERSION = 1
+"""The same, for the text in photos."""
 
 
 class Record(NamedTuple):
@@ -28,27 +32,39 @@ class Record(NamedTuple):
 
 
 class PhotoCache:
-    def __init__(self, model: str | Path | None = None, device: str = "auto", scheduler: str | None = None) -> None:
-        self.model = find_model(model)
-        self.device = device
+    """Photos' surfaces and, with `find_text`, the places of their own text. Each is kept by its own models' content."""
+
+    def __init__(
+        self,
+        model: str | Path | None = None,
+        device: str = "auto",
+        scheduler: str | None = None,
+        *,
+        find_text: bool = False,
+    ) -> None:
+        self.nets = nets = Nets(find_model(model), text_model_files() if find_text else (), device)
         self.scheduler = scheduler
-        self.folder = cache_folder("photos").absolute() / f"v{ANALYSIS_VERSION}-{model_digest(self.model)[:16]}"
-        self.folder.mkdir(exist_ok=True)
+        self.folder = cache_folder("photos").absolute() / f"v{ANALYSIS_VERSION}-{model_digest(nets.depth)[:16]}"
+        self.text_analysis = f"text-v{TEXT_VERSION}-{files_digest(nets.text)[:16]}" if find_text else ""
+        self._make_folders()
 
     def entry(self, digest: str) -> Path:
         return self.folder / f"{digest}.h5"
 
+    def text_entry(self, digest: str) -> Path:
+        return self.folder.parent.joinpath(self.text_analysis, f"{digest}.quads")
+
     def fill(self, sources: Sequence[Path], workers: int | None, progress: Progress = silent) -> dict[Path, Record]:
         """A record for each photo under the sources, analysing those that the cache lacks."""
         photos = find_photos(sources)
-        places = json.dumps([str(Path(source).absolute()) for source in sources])
+        places = json.dumps([self.text_analysis, *(str(Path(source).absolute()) for source in sources)])
         index = self.folder / f"index-{hashlib.sha256(places.encode()).hexdigest()[:16]}.json"
         stamps = {photo: "".join(map(_stamp, files_behind(photo))) for photo in photos}
         records = self._remembered(index, stamps)
         if unknown := [photo for photo in photos if photo not in records]:
             records |= self._examine(unknown, workers, progress)
             rows = {
-                str(photo): [stamps[photo], _stamp(self.entry(record.digest)), record]
+                str(photo): [stamps[photo], self._entries_stamp(record.digest), record]
                 for photo, record in records.items()
             }
             with suppress(OSError), atomic_path(index) as scratch:
@@ -57,10 +73,17 @@ class PhotoCache:
 
     def mend(self, photo: Path, digest: str) -> None:
         """Make an entry again after it was damaged or removed."""
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self._make_folders()
         record = self._examine([photo], 1, silent)[photo]
         if record.fault or record.digest != digest:
             raise InputError(f"{photo} changed or went missing during the run. Restore it, or start again.")
+
+    def _make_folders(self) -> None:
+        for name in self.folder.name, self.text_analysis:
+            (self.folder.parent / name).mkdir(parents=True, exist_ok=True)
+
+    def _entries_stamp(self, digest: str) -> str:
+        return _stamp(self.entry(digest)) + (_stamp(self.text_entry(digest)) if self.text_analysis else "")
 
     def _remembered(self, index: Path, stamps: dict[Path, str]) -> dict[Path, Record]:
         """The index's records for which neither photo nor entry has been touched. It only saves time."""
@@ -70,7 +93,7 @@ class PhotoCache:
             for photo, stamp in stamps.items():
                 if row := rows.get(str(photo)):
                     record = Record(*row[2])
-                    if row[:2] == [stamp, _stamp(self.entry(record.digest))]:
+                    if row[:2] == [stamp, self._entries_stamp(record.digest)]:
                         records[photo] = record
         return records
 
@@ -79,21 +102,39 @@ class PhotoCache:
         for done, photo in enumerate(photos, 1):
             try:
                 digest = digests[photo] = _digest(photo)
-                by_content[digest] = Record(digest, usable_share(self.entry(digest)))
+                by_content[digest] = self._record(digest)
             except DamagedEntry:
-                missing[digest] = photo
+                missing[digest] = self._job(photo, digest)
             except UnreadablePhoto as error:
                 records[photo] = Record("", fault=error.reason)
             progress("Checking photos", done, len(photos))
-        jobs = [(photo, self.entry(digest)) for digest, photo in missing.items()]
+        jobs = list(missing.values())
         if self.scheduler:
-            faults = run_on_cluster(jobs, self.model, self.device, self.scheduler, progress)
+            faults = run_on_cluster(jobs, self.nets, self.scheduler, progress)
         else:
-            faults = run_analyser(jobs, self.model, self.device, workers)
+            faults = run_analyser(jobs, self.nets, workers)
         for done, (digest, fault) in enumerate(zip(missing, faults, strict=True), 1):
-            by_content[digest] = Record(digest, 0.0 if fault else usable_share(self.entry(digest)), fault)
+            by_content[digest] = Record(digest, fault=fault) if fault else self._record(digest)
             progress("Analysing photos", done, len(jobs))
         return records | {photo: by_content[digest] for photo, digest in digests.items()}
+
+    def _record(self, digest: str) -> Record:
+        """Raises DamagedEntry unless all of the photo's files are sound."""
+        if self.text_analysis:
+            read_text_entry(self.text_entry(digest))
+        return Record(digest, usable_share(self.entry(digest)))
+
+    def _job(self, photo: Path, digest: str) -> Job:
+        text_entry = _if_damaged(self.text_entry(digest), read_text_entry) if self.text_analysis else None
+        return Job(photo, _if_damaged(self.entry(digest), usable_share), text_entry)
+
+
+def _if_damaged(entry: Path, read: Callable[[Path], object]) -> Path | None:
+    try:
+        read(entry)
+    except DamagedEntry:
+        return entry
+    return None
 
 
 def _digest(photo: Path) -> str:

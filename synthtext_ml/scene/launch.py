@@ -11,14 +11,17 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import partial
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from synthtext_ml.core.cluster import cluster_map
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.core.parallel import WORKERS_DIE, Job, Progress
+from synthtext_ml.core.parallel import WORKERS_DIE, Progress
 from synthtext_ml.scene.synthtext_photos import files_behind
 
+ANALYSER = "synthtext_ml.analyser"
 CUDA_BATCH = 16
 SETTINGS = {
     "OMP_NUM_THREADS": "1",
@@ -29,14 +32,28 @@ SETTINGS = {
 }
 
 
-def run_analyser(jobs: Sequence[tuple[Path, Path]], model: Path, device: str, workers: int | None) -> Iterator[str]:
-    """Makes each (photo, entry) pair's entry. Yields, in order, why the photo is unreadable or an empty string."""
+class Job(NamedTuple):
+    """A photo, and those of its files in the cache that are to be made."""
+
+    photo: Path
+    entry: Path | None
+    text_entry: Path | None
+
+
+class Nets(NamedTuple):
+    depth: Path
+    text: tuple[Path, ...]
+    device: str
+
+
+def run_analyser(jobs: Sequence[Job], nets: Nets, workers: int | None) -> Iterator[str]:
+    """Makes the jobs' entries. Yields, in order, why the photo is unreadable or an empty string."""
     if not jobs:
         return
-    command = [sys.executable, "-P", "-m", "synthtext_ml.scene.analyser"]
+    command = [sys.executable, "-P", "-m", ANALYSER]
     environment = os.environ | SETTINGS | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     with tempfile.TemporaryFile("w+") as request, tempfile.TemporaryFile("w+", errors="replace") as log:
-        json.dump({"jobs": jobs, "model": model, "device": device, "workers": workers}, request, default=str)
+        json.dump(nets._asdict() | {"jobs": jobs, "workers": workers}, request, default=str)
         request.seek(0)
         with subprocess.Popen(command, stdin=request, stdout=subprocess.PIPE, stderr=log, env=environment) as analyser:
             for answer in map(json.loads, analyser.stdout or ()):
@@ -50,12 +67,10 @@ def run_analyser(jobs: Sequence[tuple[Path, Path]], model: Path, device: str, wo
             raise RuntimeError(f"Photo analysis ended with status {analyser.returncode}.\n{log.read()}")
 
 
-def run_on_cluster(
-    jobs: Sequence[tuple[Path, Path]], model: Path, device: str, scheduler: str, progress: Progress
-) -> Iterator[str]:
+def run_on_cluster(jobs: Sequence[Job], nets: Nets, scheduler: str, progress: Progress) -> Iterator[str]:
     """As `run_analyser`, on a Dask scheduler's workers. Each chooses its own device."""
     if jobs:
-        analyse = partial(_analyse_on_worker, model, device)
+        analyse = partial(_analyse_on_worker, nets)
         yield from chain.from_iterable(cluster_map(analyse, in_batches(jobs, CUDA_BATCH), scheduler, progress))
 
 
@@ -63,13 +78,9 @@ def in_batches(jobs: Sequence[Job], size: int) -> list[Sequence[Job]]:
     return [jobs[start : start + size] for start in range(0, len(jobs), size)]
 
 
-def _analyse_on_worker(model: Path, device: str, jobs: Sequence[tuple[Path, Path]]) -> list[str]:
-    from synthtext_ml.scene.analyser import analyse_batch
-    from synthtext_ml.scene.predictor import choose_device
-
-    for path in (model, *(files_behind(photo)[0] for photo, _ in jobs)):
+def _analyse_on_worker(nets: Nets, jobs: Sequence[Job]) -> list[str]:
+    for path in (nets.depth, *nets.text, *(files_behind(job.photo)[0] for job in jobs)):
         if not path.exists():
             raise InputError(f"A worker cannot see {path}. Keep it on storage that every machine shares.")
-    # As in a local run, the CPU takes one photo at a time: a batch's sums may be taken in another order.
-    batches = in_batches(jobs, 1 if choose_device(device).type == "cpu" else CUDA_BATCH)
-    return [fault for batch in batches for fault in analyse_batch(model, device, batch)]
+    faults: list[str] = import_module(ANALYSER).analyse_jobs(nets, jobs)
+    return faults

@@ -1,6 +1,7 @@
 """The depth model that the user names: a run of `train depth`, or a `transformers` model by folder or hub id."""
 
 import hashlib
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -38,7 +39,10 @@ def model_digest(model: Path) -> str:
     """A `transformers` model works beside the bundled net, so both count."""
     if model.is_file():
         return file_sha256(model)
-    files = [model_file(), *sorted(file for pattern in HUB_FILES for file in model.glob(pattern))]
+    return files_digest([model_file(), *sorted(file for pattern in HUB_FILES for file in model.glob(pattern))])
+
+
+def files_digest(files: Iterable[Path]) -> str:
     return hashlib.sha256("".join(map(file_sha256, files)).encode()).hexdigest()
 
 

@@ -1,7 +1,8 @@
 """Background photos with their surfaces, ready to draw on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,8 +12,11 @@ from synthtext_ml.scene.cache import PhotoCache, Record
 from synthtext_ml.scene.entry import LARGE_COPY, DamagedEntry, read_working_copy
 from synthtext_ml.scene.files import read_photo, resized
 from synthtext_ml.scene.surface import Surface
+from synthtext_ml.scene.text_entry import read_text_entry
 
 FAULTS_NAMED = 3
+
+Content = TypeVar("Content")
 
 
 class PhotoSet:
@@ -27,14 +31,17 @@ class PhotoSet:
         sources: Sequence[Path],
         *,
         model: str | None = None,
+        find_text: bool = False,
         device: str = "auto",
         workers: int | None = None,
         scheduler: str | None = None,
         progress: Progress = silent,
     ) -> None:
-        self._cache = PhotoCache(model, device, scheduler)
+        self._cache = PhotoCache(model, device, scheduler, find_text=find_text)
         self.analysis = self._cache.folder.name
         """Changes with the depth model, and with the way that surfaces are found."""
+        self.text_analysis = self._cache.text_analysis
+        """Changes with the text models, and with the way that they are used. Empty without `find_text`."""
         records = self._cache.fill(sources, workers, progress)
         require_surfaces(records)
         self.skipped = [(path, record.fault) for path, record in records.items() if record.fault]
@@ -47,18 +54,26 @@ class PhotoSet:
 
     def load(self, index: int, size: int) -> tuple[np.ndarray, list[Surface]]:
         """A new RGB image whose longer side is `size`, and its surfaces in that image's pixels, largest first."""
-        entry = self._cache.entry(self.digests[index])
-        try:
-            image, surfaces = read_working_copy(entry, size)
-        except DamagedEntry:
-            self._cache.mend(self.paths[index], self.digests[index])
-            image, surfaces = read_working_copy(entry, size)
+        image, surfaces = self._read(index, lambda digest: read_working_copy(self._cache.entry(digest), size))
         stored = max(image.shape[:2])
         if size > stored == LARGE_COPY:
             image = read_photo(self.paths[index], size)
         elif size != stored:
             image = resized(image, size)
         return image, [surface.scaled(image.shape[1], image.shape[0]) for surface in surfaces]
+
+    def text_quads(self, index: int, width: int, height: int) -> np.ndarray:
+        """The photo's own text as float32 quads (n, 4, 2), in its pixels at a size. Empty without `find_text`."""
+        if not self.text_analysis:
+            return np.empty((0, 4, 2), np.float32)
+        return self._read(index, lambda digest: read_text_entry(self._cache.text_entry(digest), width, height))
+
+    def _read(self, index: int, read: Callable[[str], Content]) -> Content:
+        try:
+            return read(self.digests[index])
+        except DamagedEntry:
+            self._cache.mend(self.paths[index], self.digests[index])
+            return read(self.digests[index])
 
 
 def require_surfaces(records: dict[Path, Record]) -> None:

@@ -7,35 +7,41 @@ import numpy as np
 from PIL import Image
 
 from synthtext_ml.core.parallel import Progress
+from synthtext_ml.core.sample import IGNORED_COLOUR
+from synthtext_ml.scene.cache import PhotoCache
 from synthtext_ml.scene.camera import between_centres
+from synthtext_ml.scene.clearance import clear_of
 from synthtext_ml.scene.entry import SMALL_COPY, read_findings, read_working_copy
 from synthtext_ml.scene.files import resized
 from synthtext_ml.scene.findings import Findings
 from synthtext_ml.scene.frontal import footprint
 from synthtext_ml.scene.surface import Surface
+from synthtext_ml.scene.text_entry import read_text_entry
 
 GRID_PIXELS = 18
 GRID_COLOUR = (255, 255, 255)
 
 
-def save_pictures(entries: dict[Path, Path], folder: Path, progress: Progress) -> None:
-    """A picture for each photo and its cache entry, numbered since photos in different folders may share a name."""
-    for number, (photo, entry) in enumerate(entries.items(), 1):
-        image = resized(read_working_copy(entry, SMALL_COPY)[0], SMALL_COPY)
-        picture = Image.fromarray(draw_findings(image, read_findings(entry)))
+def save_pictures(cache: PhotoCache, digests: dict[Path, str], folder: Path, progress: Progress) -> None:
+    """A picture for each photo, numbered since photos in different folders may share a name."""
+    for number, (photo, digest) in enumerate(digests.items(), 1):
+        image = resized(read_working_copy(cache.entry(digest), SMALL_COPY)[0], SMALL_COPY)
+        text = read_text_entry(cache.text_entry(digest), *image.shape[1::-1])
+        picture = Image.fromarray(draw_findings(image, read_findings(cache.entry(digest)), text))
         picture.save(folder / f"{number:04}-{photo.stem[:60]}.jpg", quality=90)
-        progress("Drawing", number, len(entries))
+        progress("Drawing", number, len(digests))
 
 
-def draw_findings(photo: np.ndarray, findings: Findings) -> np.ndarray:
-    """Four panels: the photo, its regions, its depth, and its planes, each ruled the way that text would run."""
+def draw_findings(photo: np.ndarray, findings: Findings, text: np.ndarray) -> np.ndarray:
+    """Four panels: the photo with its text outlined, its regions, its depth, and what is free of its planes."""
     size = photo.shape[1::-1]
     palette = np.random.default_rng(0).integers(40, 256, (int(findings.regions.max()) + 1, 3), np.uint8)
     regions = cv2.resize(palette[findings.regions], size, interpolation=cv2.INTER_NEAREST_EXACT)
     nearness = cv2.normalize(1 / findings.depth, np.empty(0), 255, 0, cv2.NORM_INF, cv2.CV_8U)
     depth = cv2.applyColorMap(cv2.resize(nearness, size), cv2.COLORMAP_INFERNO)[..., ::-1]
-    planes = draw_surfaces(photo, findings.surfaces_at(*size))
-    return np.vstack([np.hstack([photo, cv2.addWeighted(photo, 0.4, regions, 0.6, 0)]), np.hstack([depth, planes])])
+    planes = draw_surfaces(photo, clear_of(findings.surfaces_at(*size), text))
+    outlined = cv2.polylines(photo.copy(), list(text.round().astype(np.int32)), True, IGNORED_COLOUR, 2, cv2.LINE_AA)
+    return np.vstack([np.hstack([outlined, cv2.addWeighted(photo, 0.4, regions, 0.6, 0)]), np.hstack([depth, planes])])
 
 
 def draw_surfaces(photo: np.ndarray, surfaces: list[Surface]) -> np.ndarray:

@@ -1,0 +1,56 @@
+"""Keeping surfaces clear of the text that is already in a photo."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from synthtext_ml.core.geometry import project, project_box
+from synthtext_ml.scene.surface import Surface
+
+MARGIN = 0.4
+"""Kept clear around a find, in thicknesses of its line."""
+LEAST_MARGIN = 4
+"""In pixels."""
+
+
+def with_margin(quads: np.ndarray) -> np.ndarray:
+    """For each quad, the corners (n, 4, 2) of the rectangle around it that new text must keep out of."""
+    grown = np.empty(quads.shape, np.float32)
+    for corners, quad in zip(grown, quads, strict=True):
+        centre, (width, height), degrees = cv2.minAreaRect(quad)
+        margin = max(LEAST_MARGIN, MARGIN * min(width, height))
+        corners[:] = cv2.boxPoints((centre, (width + 2 * margin, height + 2 * margin), degrees))
+    return grown
+
+
+def clear_of(surfaces: list[Surface], quads: np.ndarray) -> list[Surface]:
+    """The surfaces without the cells that are on or near float32 quads, less those with no cell left."""
+    if not len(quads):
+        return surfaces
+    zones = with_margin(quads)
+    boxes = np.concatenate([zones.min(1), zones.max(1)], 1).tolist()
+    cleared = (_without(surface, zones, boxes) for surface in surfaces)
+    return [surface for surface in cleared if surface.area]
+
+
+def _without(surface: Surface, zones: np.ndarray, boxes: list[list[float]]) -> Surface:
+    rows, columns = surface.free.shape
+    outline = project_box((0, 0, columns, rows), surface.to_image)
+    (left, right), (top, bottom) = ((min(values), max(values)) for values in zip(*outline, strict=True))
+    near = [n for n, box in enumerate(boxes) if box[0] < right and box[1] < bottom and box[2] > left and box[3] > top]
+    if not near:
+        return surface
+    free, to_cells, grid = surface.free.copy(), cv2.invert(surface.to_image)[1], np.array(outline, np.float32)
+    for number in near:
+        # A zone may reach past the plane's horizon, so only its part on the grid is projected.
+        area, shared = cv2.intersectConvexConvex(zones[number], grid)
+        if area > 0:
+            xs, ys = project(shared[:, 0], to_cells).T.tolist()
+            free[_cells(ys), _cells(xs)] = 0
+    return replace(surface, free=free, area=surface.area * cv2.countNonZero(free) / cv2.countNonZero(surface.free))
+
+
+def _cells(coordinates: list[float]) -> slice:
+    return slice(max(0, math.floor(min(coordinates))), math.ceil(max(coordinates)))
