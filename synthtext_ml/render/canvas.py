@@ -43,6 +43,7 @@ class _Written:
 
 class Canvas:
     def __init__(self, image: np.ndarray, recipe: Recipe, has_text: bool) -> None:
+        """If the photo `has_text` of its own, no piece of it is shown on a poster."""
         self._image = image
         self._recipe = recipe
         self._finish = Finish.of(image) if recipe.scenes.match_photo else Finish()

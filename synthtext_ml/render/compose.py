@@ -9,16 +9,18 @@ import numpy as np
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import Rejected
+from synthtext_ml.core.geometry import project_box
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.render.block import Block
 from synthtext_ml.render.canvas import CAMERA_SLACK, Canvas
 from synthtext_ml.render.colours import TOO_BUSY
-from synthtext_ml.render.fit import Limits, fit
+from synthtext_ml.render.fit import Limits, Placed, fit
 from synthtext_ml.render.layout import Board, Layout, Section
 from synthtext_ml.render.place import CLEARANCE, LEAST_SPOT, NO_ROOM, Room, Spot, facing_camera
 from synthtext_ml.render.signs import Brief, design_sign, on_a_plate
 from synthtext_ml.render.style import pick_outline, pick_spacing
-from synthtext_ml.scene.surface import Surface
+from synthtext_ml.scene.clearance import clear_of, with_margin
+from synthtext_ml.scene.surface import Site, Surface
 from synthtext_ml.text.bidi import is_right_to_left
 from synthtext_ml.text.scripts import least_legible_em
 from synthtext_ml.text.writer import Passage, Writer
@@ -37,59 +39,73 @@ SIGN_HEADROOM = 1.12
 
 
 class Composer:
-    def __init__(
-        self,
-        image: np.ndarray,
-        surfaces: list[Surface],
-        recipe: Recipe,
-        dice: Dice,
-        rejections: Counter[str],
-        has_text: bool = False,
-    ) -> None:
-        """If the photo `has_text` of its own, no piece of it is shown on a poster."""
-        self.canvas = Canvas(image, recipe, has_text)
+    def __init__(self, site: Site, recipe: Recipe, dice: Dice, rejections: Counter[str]) -> None:
+        self.canvas = Canvas(site.image, recipe, has_text=bool(len(site.text)))
+        self._site = site
         self._recipe = recipe
         self._dice = dice
         self._rejections = rejections
-        height, width = image.shape[:2]
         heights = recipe.scenes.text_height or (LEAST_HEIGHT, recipe.scenes.size / 3)
         # Sizes that the user sets outrank the margin that is kept for the camera.
-        self._limits = Limits(heights, 0.8 if recipe.scenes.text_height else CAMERA_SLACK, (width, height))
-        if not recipe.layout.perspective:
-            surfaces = [facing_camera(width, height, surface) for surface in surfaces]
-        # How much each room is still worth trying. Signs stand upright far more often than they lie flat.
-        least_em = max(least_legible_em("a") * self._limits.slack, heights[0])
-        self._promise = {Room(surface, least_em): 1.0 if surface.upright else 0.25 for surface in surfaces}
+        self._limits = Limits(heights, 0.8 if recipe.scenes.text_height else CAMERA_SLACK, site.image.shape[1::-1])
+        self._covered = list(with_margin(site.text))
+        self._promise: dict[Room, float] = {}
+        """How much each room is still worth trying."""
 
     def fill(self, pick_writer: Callable[[], Writer], make_passage: MakePassage, wanted: int, most: int) -> None:
         """Write until there are `wanted` words or the room runs out, and never more than `most`."""
-        dice, settings, canvas = self._dice, self._recipe.scenes, self.canvas
-        patience = 8 + wanted / 3
+        share = self._recipe.scenes.signs
+        spread = min(share, 1 - share)
+        if on_signs := int(wanted * (share + self._dice.uniform(-spread, spread)) + self._dice.random()):
+            self._open(self._site.mounts)
+            self._write(pick_writer, make_passage, on_signs, most, on_signs=True)
+        if self.canvas.legible < wanted:
+            self._open(self._site.surfaces)
+            self._write(pick_writer, make_passage, wanted, most, on_signs=False)
+
+    def _open(self, surfaces: list[Surface]) -> None:
+        if not self._recipe.layout.perspective:
+            surfaces = [facing_camera(*self._limits.image_size, surface) for surface in surfaces]
+        least_em = max(least_legible_em("a") * self._limits.slack, self._limits.heights[0])
+        surfaces = clear_of(surfaces, np.array(self._covered, np.float32))
+        # Text stands upright far more often than it lies flat.
+        self._promise = {Room(surface, least_em): 1.0 if surface.upright else 0.3 for surface in surfaces}
+
+    def _write(
+        self, pick_writer: Callable[[], Writer], make_passage: MakePassage, wanted: int, most: int, on_signs: bool
+    ) -> None:
+        dice, canvas = self._dice, self.canvas
+        patience = (3 if on_signs else 6) + (wanted - canvas.legible) / 3
+        least_length, least_depth = LEAST_SIGN if on_signs else LEAST_SPOT
         while canvas.legible < wanted and patience > 0 and (room := self._pick_room()):
             spot, writer = room.find_spot(dice), pick_writer()
             least_em = max(writer.least_legible_em * self._limits.slack, self._limits.heights[0])
             least_cells = spot.cells_an_em(least_em)
-            vertical = writer.is_wide and dice.chance(settings.vertical)
+            vertical = writer.is_wide and dice.chance(self._recipe.scenes.vertical)
             length, depth = (spot.rows, spot.columns) if vertical else (spot.columns, spot.rows)
-            if spot.is_too_slanted or length < LEAST_SPOT[0] * least_cells or depth < LEAST_SPOT[1] * least_cells:
+            if spot.is_too_slanted or length < least_length * least_cells or depth < least_depth * least_cells:
                 room.take(spot)
                 patience -= 0.6
                 continue
             em = self._pick_em(least_em, wanted - canvas.legible)
-            on_a_sign = dice.chance(settings.signs) and room.surface.upright
-            is_roomy = length > LEAST_SIGN[0] * least_cells and depth > LEAST_SIGN[1] * least_cells
             try:
-                if on_a_sign and is_roomy and not vertical:
+                if on_signs and not vertical:
                     self._hang_sign((writer, pick_writer()), make_passage, room, spot, em, least_em, most)
                 else:
-                    cells = max(least_cells, min(em / spot.across, depth / LEAST_SPOT[1], length / 4))
+                    cells = max(least_cells, min(em / spot.across, depth / least_depth, length / 4))
                     lines = self._pick_line_count(min(int(depth / cells / LINE_PITCH), wanted - canvas.legible))
-                    passage = make_passage(writer, lines, length / cells - 0.4, most - canvas.legible)
-                    self._paint(passage, room, spot, em, vertical, on_a_sign and is_roomy, most)
+                    passage = make_passage(writer, lines, length / cells - 0.4 - on_signs, most - canvas.legible)
+                    self._paint(passage, room, spot, em, vertical, on_signs, most)
             except Rejected as rejection:
                 self._rejections[rejection.reason] += 1
                 self._promise[room] *= 0.25 if rejection.reason == TOO_BUSY else 0.7
                 patience -= 1
+
+    def _draw(self, layout: Layout, sections: list[Placed], to_image: np.ndarray) -> None:
+        self.canvas.draw(layout, sections, to_image, self._dice)
+        left, top, right, bottom = layout.box
+        around = left - CLEARANCE, top - CLEARANCE, right + CLEARANCE, bottom + CLEARANCE
+        self._covered.append(np.array(project_box(around, to_image), np.float32))
 
     def add_distractors(self) -> None:
         """Text-free signs and patterns, in the room that is left."""
@@ -155,11 +171,11 @@ class Composer:
             return block, passage
 
         least_cells = spot.cells_an_em(least_em)
-        roomiest = min(spot.columns / (2 * LEAST_SIGN[0]), spot.rows / LEAST_SIGN[1])
-        cells = max(SIGN_HEADROOM * least_cells, min(0.8 * em / spot.across, roomiest))
+        roomiest = min(spot.columns / (2 * LEAST_SIGN[0]), spot.rows / (2 * LEAST_SIGN[1]))
+        cells = max(SIGN_HEADROOM * least_cells, min(0.65 * em / spot.across, roomiest))
         brief = Brief(
             writers,
-            min(spot.columns / cells - 2 * CLEARANCE, dice.log_uniform(10, 32)),
+            min(spot.columns / cells - 2 * CLEARANCE, dice.log_uniform(13, 32)),
             spot.rows / cells - 2 * CLEARANCE,
             self._pick_line_count(recipe.scenes.lines[1]),
             self._limits.heights[1] / (cells * spot.across) / 1.1,
@@ -170,7 +186,7 @@ class Composer:
             raise Rejected(NO_ROOM)
         degrees = self._pick_angle(room.surface)
         placed, to_image, used = fit(layout, room, spot, degrees, cells * spot.across, self._limits, spare_words, dice)
-        self.canvas.draw(layout, placed, to_image, dice)
+        self._draw(layout, placed, to_image)
         room.take(used)
 
     def _paint(
@@ -196,7 +212,7 @@ class Composer:
                 if passage.is_whole or (heading == 1 and len(lines) <= recipe.scenes.lines[0]):
                     raise
                 lines, heading = lines if heading > 1 else lines[:-1], 1
-        self.canvas.draw(layout, placed, to_image, dice)
+        self._draw(layout, placed, to_image)
         room.take(used)
 
 

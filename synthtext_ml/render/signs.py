@@ -14,7 +14,7 @@ from synthtext_ml.text.writer import Passage, Writer
 LINE_PITCH = 1.25
 NARROWEST = 0.72
 """Lettering that is too long is condensed this far before it is made smaller."""
-SHORTEST_HEADING = 3.6
+SHORTEST_HEADING = 4
 """In its own ems."""
 FINE_PRINT = (0.45, 0.65)
 
@@ -76,11 +76,12 @@ def _pick_board(pad: float, dice: Dice) -> Board:
 def _stacked(brief: Brief, set_text: SetText, dice: Dice, width: float, height: float, side: float) -> list[Section]:
     """Sections from the top down, aligned on x = 0."""
     first, second = brief.writers
-    heading = min(dice.log_uniform(1.2, 4.5), width / SHORTEST_HEADING, height / 1.05, brief.largest)
+    tallest = max(1, (height - 1.5) / 1.9) if dice.chance(0.8) else height / 1.05
+    heading = min(dice.log_uniform(1.3, 5), width / SHORTEST_HEADING, tallest, brief.largest)
     parts = [(first, heading, 1)]
     if second is not first or dice.chance(0.4):
         parts.append((second, heading * dice.uniform(0.45, 0.9), 1))
-    parts += [(dice.pick(brief.writers), min(dice.uniform(1, 1.3), heading), dice.integer(1, 4)) for _ in range(2)]
+    parts += [(dice.pick(brief.writers), min(dice.uniform(1, 1.2), heading), dice.integer(1, 4)) for _ in range(2)]
     if dice.chance(0.2):
         parts.insert(0, (dice.pick(brief.writers), 1, 1))
     if brief.fine_print:
@@ -108,7 +109,7 @@ def _stacked(brief: Brief, set_text: SetText, dice: Dice, width: float, height: 
         if passage.is_whole:
             break
         # Later lines keep near the length of the first, as they do on a sign that is cut to its heading.
-        width = min(width, max(9, 1.15 * (right - left) * scale_x)) if len(sections) == 1 and scale > 1.3 else width
+        width = min(width, max(12, 1.15 * (right - left) * scale_x)) if len(sections) == 1 and scale > 1.3 else width
     if not sections:
         raise Rejected(NO_ROOM)
     return sections

@@ -1,6 +1,7 @@
 """From a photo and the net's prediction to the surfaces on which text may go."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from synthtext_ml.scene.findings import Findings
 from synthtext_ml.scene.frontal import frontal_surface
 from synthtext_ml.scene.gravity import find_gravity
 from synthtext_ml.scene.lines import find_lines
+from synthtext_ml.scene.mounts import find_mounts
 from synthtext_ml.scene.plain import is_plain
 from synthtext_ml.scene.planes import fit_plane
 from synthtext_ml.scene.prediction import Prediction
@@ -37,7 +39,8 @@ def analyse(photo: np.ndarray, prediction: Prediction) -> Findings:
     if is_plain(image):
         whole = np.ones((height, width), np.float32)
         backdrop = frontal_surface(whole > 0, FRONTAL, assumed_camera(width, height))
-        return Findings(np.zeros((height, width), int), whole, [backdrop] if backdrop else [])
+        surfaces = [backdrop] if backdrop else []
+        return Findings(np.zeros((height, width), int), whole, surfaces, surfaces)
 
     prediction = prediction.resized(width, height)
     edges = edge_strength(image, prediction.variety)
@@ -53,7 +56,10 @@ def analyse_given(photo: np.ndarray, maps: GivenMaps) -> Findings:
     usable = (regions > 0) & (trust > 0)
     prediction = Prediction(normals, depth, usable.astype(np.float32), np.zeros_like(depth))
     large = np.flatnonzero(np.bincount(regions[usable]) >= MIN_AREA)
-    return _findings(photo, prediction, regions, (roomy(usable & (regions == region)) & usable for region in large))
+    masks = (roomy(usable & (regions == region)) & usable for region in large)
+    found = _findings(photo, prediction, regions, masks)
+    # The user's regions bind signboards too.
+    return replace(found, mounts=[surface for surface in found.surfaces if surface.upright])
 
 
 def _findings(photo: np.ndarray, prediction: Prediction, regions: np.ndarray, masks: Iterable[np.ndarray]) -> Findings:
@@ -64,14 +70,12 @@ def _findings(photo: np.ndarray, prediction: Prediction, regions: np.ndarray, ma
     normals = prediction.normals[::4, ::4][prediction.surface[::4, ::4] > 0.5]
     aligner = Aligner(find_gravity(normals, lines, rng), lines)
     rays = pixel_rays(width, height, camera)
-    fits = (
-        frontal_surface(part, axes, camera)
-        for mask in masks
-        for axes, part in _planar_parts(mask, rays, prediction, aligner, rng)
-    )
+    parts = [part for mask in masks for part in _planar_parts(mask, rays, prediction, aligner, rng)]
+    fits = (frontal_surface(part, axes, camera) for axes, part in parts)
     surfaces = [surface for surface in fits if surface and surface.area >= MIN_AREA]
     depth = np.where(prediction.surface > TRUSTED_DEPTH, prediction.depth, np.inf)
-    return Findings(regions, depth, sorted(surfaces, key=lambda surface: -surface.area)[:MAX_SURFACES])
+    largest = sorted(surfaces, key=lambda surface: -surface.area)[:MAX_SURFACES]
+    return Findings(regions, depth, largest, find_mounts(parts, rays, prediction, camera))
 
 
 def _planar_parts(

@@ -23,6 +23,7 @@ SURFACE_ROW = np.dtype(
     [
         ("normal", "f8", 3),
         ("upright", "u1"),
+        ("mount", "u1"),
         ("shape", "u2", 2),
         ("free", "u1", MAX_CELLS**2 // 8),
         ("to_image", "f8", (3, 3)),
@@ -43,10 +44,13 @@ class DamagedEntry(Exception):
 
 def write_entry(path: Path, photo: np.ndarray, findings: Findings) -> None:
     """`photo` is no larger than the largest working copy."""
-    rows = np.zeros(len(findings.surfaces), SURFACE_ROW)
-    for index, surface in enumerate(findings.surfaces_at(1, 1)):
+    height, width = findings.regions.shape
+    planes = [each.scaled(1 / width, 1 / height) for each in findings.surfaces + findings.mounts]
+    rows = np.zeros(len(planes), SURFACE_ROW)
+    for index, surface in enumerate(planes):
+        mount = index >= len(findings.surfaces)
         bits = np.packbits(np.pad(surface.free.ravel(), (0, MAX_CELLS**2 - surface.free.size)))
-        rows[index] = surface.normal, surface.upright, surface.free.shape, bits, surface.to_image, surface.area
+        rows[index] = surface.normal, surface.upright, mount, surface.free.shape, bits, surface.to_image, surface.area
     arrays: dict[str, np.ndarray] = {"surfaces": rows}
     for size in SMALL_COPY, LARGE_COPY:
         copy = cv2.cvtColor(resized(photo, min(size, max(photo.shape[:2]))), cv2.COLOR_RGB2BGR)
@@ -65,8 +69,8 @@ def write_entry(path: Path, photo: np.ndarray, findings: Findings) -> None:
         scratch.write_bytes(content.getbuffer())
 
 
-def read_working_copy(path: Path, size: int) -> tuple[np.ndarray, list[Surface]]:
-    """The smallest stored image that serves `size`, or else the largest, and the surfaces in a unit square."""
+def read_working_copy(path: Path, size: int) -> tuple[np.ndarray, list[Surface], list[Surface]]:
+    """The smallest stored image that serves `size`, or else the largest; and surfaces and mounts in a unit square."""
     # This runs for every scene, and h5py's high-level objects would cost more than decoding the image does.
     with _damage_reported(path), closing(h5py.h5f.open(os.fsencode(path), h5py.h5f.ACC_RDONLY, _UNLOCKED)) as file:
         large = b"jpeg%d" % LARGE_COPY
@@ -74,20 +78,21 @@ def read_working_copy(path: Path, size: int) -> tuple[np.ndarray, list[Surface]]
         rows = _read(file, b"surfaces", SURFACE_ROW)
     if (image := cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB)) is None:
         raise DamagedEntry(path)
-    return image, [_surface(row) for row in rows]
+    return image, *_planes(rows)
 
 
 def read_findings(path: Path) -> Findings:
     with _opened(path) as file:
         regions, depth, rows = (file[name][()] for name in ("regions", "depth", "surfaces"))
-    return Findings(regions, depth.astype(np.float32), [_surface(row).scaled(*regions.shape[::-1]) for row in rows])
+    planes = ([each.scaled(*regions.shape[::-1]) for each in kind] for kind in _planes(rows))
+    return Findings(regions, depth.astype(np.float32), *planes)
 
 
 def usable_share(path: Path) -> float:
     """The share of the image that surfaces cover. Reads the whole entry, and so vouches for it."""
     with _opened(path) as file:
-        arrays = {name: file[name][()] for name in file}
-        return float(arrays["surfaces"]["area"].sum())
+        rows = {name: file[name][()] for name in file}["surfaces"]
+        return float(rows["area"][rows["mount"] == 0].sum())
 
 
 @contextmanager
@@ -111,7 +116,11 @@ def _read(file: h5py.h5f.FileID, name: bytes, dtype: np.dtype) -> np.ndarray:
     return values
 
 
-def _surface(row: np.void) -> Surface:
-    rows, cols = row["shape"].tolist()
-    free = np.unpackbits(row["free"], count=rows * cols).reshape(rows, cols)
-    return Surface(row["normal"].copy(), bool(row["upright"]), free, row["to_image"].copy(), float(row["area"]))
+def _planes(rows: np.ndarray) -> tuple[list[Surface], list[Surface]]:
+    """The surfaces, and the mounts."""
+    kinds: tuple[list[Surface], list[Surface]] = [], []
+    for normal, upright, mount, shape, bits, to_image, area in rows.tolist():
+        height, width = shape.tolist()
+        free = np.unpackbits(bits, count=height * width).reshape(height, width)
+        kinds[mount].append(Surface(normal, bool(upright), free, to_image, area))
+    return kinds

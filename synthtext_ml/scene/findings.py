@@ -15,6 +15,8 @@ class Findings:
     """(height, width), right only up to scale, and infinite where there is no surface."""
     surfaces: list[Surface]
     """Largest first, in the pixels of those maps."""
+    mounts: list[Surface]
+    """Where signboards may hang, in the same pixels."""
 
     def surfaces_at(self, width: int, height: int) -> list[Surface]:
         """The surfaces in the pixels of the photo at another size."""

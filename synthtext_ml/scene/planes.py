@@ -23,16 +23,16 @@ def fit_plane(points: np.ndarray, normals: np.ndarray, rng: np.random.Generator)
     """The plane that most of the (n, 3) points agree with. One point and its normal make a trial."""
     trials = rng.integers(len(points), size=TRIALS)
     voters = rng.integers(len(points), size=VOTERS)
-    votes = _agreement(points[voters], normals[voters], points[trials], normals[trials]).sum(0)
+    votes = agreement(points[voters], normals[voters], points[trials], normals[trials]).sum(0)
     best = trials[votes.argmax()]
     centre, normal = points[best], normals[best]
-    inliers = _agreement(points, normals, centre[None], normal[None])[:, 0] > 0
+    inliers = agreement(points, normals, centre[None], normal[None])[:, 0] > 0
     centre, normal = points[inliers].mean(0), unit(normals[inliers].mean(0))
-    refitted = _agreement(points, normals, centre[None], normal[None])[:, 0] > 0
+    refitted = agreement(points, normals, centre[None], normal[None])[:, 0] > 0
     return Plane(normal, refitted if refitted.any() else inliers)
 
 
-def _agreement(points: np.ndarray, normals: np.ndarray, centres: np.ndarray, planes: np.ndarray) -> np.ndarray:
+def agreement(points: np.ndarray, normals: np.ndarray, centres: np.ndarray, planes: np.ndarray) -> np.ndarray:
     """(points, planes): 1 for a perfect fit, falling to 0 for an outlier."""
     turn = (1 - normals @ planes.T) / (1 - np.cos(np.radians(MAX_TURN_DEGREES)))
     offset = (points @ planes.T - (centres * planes).sum(1)) / (MAX_OFFSET * points[:, 2:])

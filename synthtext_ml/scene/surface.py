@@ -1,4 +1,4 @@
-"""A flat part of a photo on which text may be drawn."""
+"""The flat parts of a photo, on which text may be drawn."""
 
 from dataclasses import dataclass, replace
 
@@ -26,3 +26,16 @@ class Surface:
     def scaled(self, x: float, y: float) -> "Surface":
         """The same surface in an image whose width and height are multiplied by these factors."""
         return replace(self, to_image=self.to_image * [[x], [y], [1.0]], area=self.area * x * y)
+
+
+@dataclass(frozen=True)
+class Site:
+    """A photo, ready to be written on."""
+
+    image: np.ndarray
+    surfaces: list[Surface]
+    """Bare enough to paint on."""
+    mounts: list[Surface]
+    """Upright planes that may carry signboards. They overlap the surfaces, but not each other."""
+    text: np.ndarray
+    """The quads (n, 4, 2) of the photo's own text."""

@@ -124,7 +124,9 @@ class Writer:
         spare_words = most_words - count
         for _ in range(count):
             line = self.phrase(dice, rejections, case, characters)
-            while spare_words > 0 and len(line) < min(16, characters - 5) and not self.is_wide and dice.chance(0.7):
+            while (
+                spare_words > 0 and len(line) < min(24, characters - 3) and not self._is_unspaced and dice.chance(0.8)
+            ):
                 longer = f"{line} {self.phrase(dice, rejections, case, characters - len(line) - 1)}"
                 if len(longer) > characters:
                     break
