@@ -1,0 +1,131 @@
+"""Check that a device finds the planes that the CPU does, and time analysis, training and generation.
+
+python benchmarks/cuda.py [PHOTOS] [--device cuda] [--only agreement|analysis|training|generation]
+
+It exits with status 1 if the planes disagree. The paper's `east` and `script-id` download ImageNet weights.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+
+import synthtext_ml as st
+from synthtext_ml.core.parallel import core_count
+from synthtext_ml.core.paths import CACHE_VARIABLE, bundled
+from synthtext_ml.learn.training.history import History
+from synthtext_ml.scene.camera import degrees_between
+from synthtext_ml.scene.files import find_photos
+from synthtext_ml.scene.frontal import footprint
+from synthtext_ml.scene.photos import PhotoSet
+from synthtext_ml.scene.synthtext_photos import files_behind
+
+SIZE = 320
+MOST_DEGREES = 3
+LEAST_AGREEMENT = 0.9
+"""The share of the pixels that are free on either device that must be so on both, on planes within MOST_DEGREES."""
+MODELS = {"east": "scenes", "pixellink": "scenes", "script-id": "words", "recognizer": "words"}
+
+
+def timed(*arguments: object) -> float:
+    """The wall seconds of a command. Each is a process of its own, so this one never starts CUDA."""
+    start = time.perf_counter()
+    command = [sys.executable, "-P", "-m", "synthtext_ml", *map(str, arguments)]
+    if (result := subprocess.run(command, capture_output=True, text=True)).returncode:
+        sys.exit(f"failed: {' '.join(command)}\n{result.stderr}")
+    return time.perf_counter() - start
+
+
+def normal_map(photos: PhotoSet, index: int) -> np.ndarray:
+    """The normal of each free pixel's plane, and zero elsewhere."""
+    image, surfaces = photos.load(index, SIZE)
+    normals = np.zeros(image.shape)
+    for surface in surfaces:
+        normals[footprint(surface, *image.shape[1::-1])] = surface.normal
+    return normals
+
+
+def agreement(options: argparse.Namespace, scratch: Path) -> bool:
+    sets = []
+    for name, device in ("reference", "cpu"), ("device", options.device):
+        os.environ[CACHE_VARIABLE] = str(scratch / name)
+        sets.append(PhotoSet(options.photos[: options.compared], find_text=True, device=device))
+    angles, free = [], 0
+    for index in range(len(sets[0])):
+        ours, theirs = (normal_map(photos, index) for photos in sets)
+        free += int((ours.any(2) | theirs.any(2)).sum())
+        angles.append(degrees_between(ours, theirs)[ours.any(2) & theirs.any(2)])
+    shared = np.concatenate(angles)
+    share = (shared <= MOST_DEGREES).sum() / free
+    words = [sum(len(photos.text_quads(index, 1, 1)) for index in range(len(photos))) for photos in sets]
+    print(
+        f"agreement:  {'passed' if share >= LEAST_AGREEMENT else 'FAILED'} on {len(angles)} photos. "
+        f"{len(shared) / free:.1%} of free pixels are shared, and {share:.1%} also within {MOST_DEGREES}°; "
+        f"median {np.median(shared):.2f}°. Words found: {words[0]} on cpu, {words[1]} on {options.device}"
+    )
+    return bool(share >= LEAST_AGREEMENT)
+
+
+def analysis(options: argparse.Namespace, scratch: Path) -> None:
+    """Bytes after a photo's end make each copy new to the cache."""
+    (folder := scratch / "photos").mkdir()
+    for number, photo in enumerate(islice(cycle(options.photos), options.analysed)):
+        (folder / f"{number}{photo.suffix}").write_bytes(photo.read_bytes() + b"%d" % number)
+    seconds = timed("analyze", folder, "--device", options.device)
+    print(f"analysis:   {options.analysed:,} photos in {seconds:.1f} s, {options.analysed / seconds:.1f} a second")
+
+
+def training(options: argparse.Namespace, scratch: Path) -> None:
+    for kind in {MODELS[model] for model in options.models}:
+        timed(kind, scratch / kind, "-n", min(getattr(options, kind), {"scenes": 500, "words": 20_000}[kind]))
+    for model in options.models:
+        settings = ["--size", "paper", "--steps", options.steps, "--device", options.device]
+        settings += ["--batch", options.batch] if options.batch else []
+        timed("train", model, scratch / MODELS[model], "--out", scratch / model, *settings)
+        history = History.model_validate_json((scratch / model / "history.json").read_bytes())
+        rate = history.step / history.seconds
+        print(f"training:   {model}, {rate:.2f} steps a second, {history.waiting:.0%} of the time waiting for data")
+
+
+def generation(options: argparse.Namespace, scratch: Path) -> None:
+    for kind in "scenes", "words":
+        timed(kind, scratch / f"warm-{kind}", "-n", 1)
+        seconds = timed(kind, scratch / f"timed-{kind}", "-n", count := getattr(options, kind))
+        print(f"generation: {count:,} {kind} in {seconds:.1f} s, {count / seconds:,.1f} a second")
+
+
+def main() -> None:
+    timings = {stage.__name__: stage for stage in (analysis, training, generation)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("source", nargs="?", type=Path, default=bundled("backgrounds"), metavar="PHOTOS")
+    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--only", choices=["agreement", *timings], action="append")
+    parser.add_argument("--models", choices=MODELS, nargs="+", default=list(MODELS))
+    parser.add_argument("--batch", type=int, help="by default the paper's")
+    for name, count in {"compared": 100, "analysed": 8000, "steps": 200, "scenes": 20_000, "words": 500_000}.items():
+        parser.add_argument(f"--{name}", type=int, default=count, help=f"by default {count:,}")
+    options = parser.parse_args()
+    options.photos = find_photos([options.source])
+    if any(files_behind(photo) != [photo] for photo in options.photos):
+        sys.exit("SynthText's photos come with their depth, so the depth net would not run. Give plain photos.")
+    stages = options.only or ["agreement", *timings]
+    print(f"{options.device}, {core_count()} cores", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        agrees = "agreement" not in stages or agreement(options, Path(scratch))
+        os.environ[CACHE_VARIABLE] = str(Path(scratch, "cache"))
+        for stage in (timings[name] for name in timings if name in stages):
+            stage(options, Path(scratch))
+    sys.exit(not agrees)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except st.InputError as error:
+        sys.exit(str(error))
