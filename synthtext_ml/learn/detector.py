@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from synthtext_ml.core.found import FoundWord
-from synthtext_ml.core.geometry import quad_sides
-from synthtext_ml.learn.boxes import overlap_groups
+from synthtext_ml.core.geometry import box_quads, quad_sides
+from synthtext_ml.learn.boxes import OUTWARDS, overlap_groups
 from synthtext_ml.learn.data.scene_views import DETECTION_SIZE
 from synthtext_ml.learn.east import decode_east
 from synthtext_ml.learn.model import Model
@@ -17,22 +17,64 @@ from synthtext_ml.scene.files import resized
 
 DECODERS = {"east": decode_east, "pixellink": decode_pixellink}
 SAME_WORD_IOU = 0.3
+FARTHER = 2.5
+EXPLAINED = 0.9
 
 
 def detect(model: Model, image: np.ndarray, size: int | None, changes: Mapping[str, float]) -> list[FoundWord]:
     """The words in the image's own pixels, the surest first. `size` is the longer side that the net sees."""
     thresholds = model.thresholds(changes)
     seen = resized(image, size or min(max(image.shape[:2]), DETECTION_SIZE))
+    found = _look(model, seen, image.shape, thresholds)
+    if large := thresholds.get("large"):
+        # A word too large for the net's field of view is missed or found in pieces, so it is sought again from afar.
+        afar = _look(
+            model, resized(seen, max(SIDE_MULTIPLE, round(max(seen.shape[:2]) / FARTHER))), image.shape, thresholds
+        )
+        least = large * max(image.shape[:2]) / max(seen.shape[:2])
+        found = _with_large(found, [word for word in afar if _sides(word).min() >= least])
+    found = [
+        word
+        for word in found
+        if _sides(word).min() >= thresholds["min_side"] and _sides(word).prod() >= thresholds["min_area"]
+    ]
+    for word in found:
+        word.quad = _grown(word.quad, thresholds.get("margin", 0))
+    return _surest_first(found)
+
+
+def _look(model: Model, seen: np.ndarray, shape: tuple[int, ...], thresholds: Mapping[str, float]) -> list[FoundWord]:
     height, width = seen.shape[:2]
     padded = cv2.copyMakeBorder(seen, 0, -height % SIDE_MULTIPLE, 0, -width % SIDE_MULTIPLE, cv2.BORDER_CONSTANT)
     maps = model(padded[None])[0, : -(-height // STRIDE), : -(-width // STRIDE)].cpu().numpy()
-    found = []
-    for word in DECODERS[model.spec.kind](maps, thresholds):
-        word.quad *= np.array([image.shape[1] / width, image.shape[0] / height], np.float32)
-        sides = quad_sides(word.quad[None])[0].round(2)
-        if sides.min() >= thresholds["min_side"] and sides.prod() >= thresholds["min_area"]:
-            found.append(word)
-    return _surest_first(found)
+    found = DECODERS[model.spec.kind](maps, thresholds)
+    for word in found:
+        word.quad *= np.array([shape[1] / width, shape[0] / height], np.float32)
+    return found
+
+
+def _with_large(found: list[FoundWord], large: list[FoundWord]) -> list[FoundWord]:
+    """A large word replaces the boxes within it, unless those account for it as surely."""
+    for word in large:
+        shared = [cv2.intersectConvexConvex(word.quad, other.quad)[0] for other in found]
+        within = [area > cv2.contourArea(other.quad) / 2 for area, other in zip(shared, found, strict=True)]
+        explained = sum(area * other.confidence for area, other in zip(shared, found, strict=True))
+        if explained < EXPLAINED * word.confidence * cv2.contourArea(word.quad):
+            found = [word, *(other for other, is_within in zip(found, within, strict=True) if not is_within)]
+    return found
+
+
+def _sides(word: FoundWord) -> np.ndarray:
+    return np.asarray(quad_sides(word.quad[None])[0].round(2))
+
+
+def _grown(quad: np.ndarray, margin: float) -> np.ndarray:
+    """A rectangle with so many of its thicknesses added on every side."""
+    sides = np.array([quad[1] - quad[0], quad[3] - quad[0]])
+    lengths = np.hypot(*sides.T).clip(1e-6)
+    return np.asarray(
+        quad + box_quads(OUTWARDS[None])[0] @ (sides * (margin * lengths.min() / lengths)[:, None]), np.float32
+    )
 
 
 def combine(findings: Sequence[list[FoundWord]]) -> list[FoundWord]:
