@@ -55,7 +55,7 @@ def _compile(path: Path, frequency_power: float, text_path: Path, lines_path: Pa
             records["end"] = size + 1 + np.flatnonzero(np.frombuffer(encoded, np.uint8) == ord("\n"))
             records["weight"] = weight + weights.cumsum()
             block_weights.append(records["weight"][(-line_count - 1) % BLOCK :: BLOCK].copy())
-            characters.add(points, line_ends, line_count)
+            characters.add(points, np.repeat(line_count + np.arange(len(lengths)), lengths))
             for file, data in ((text_file, encoded), (lines_file, records.tobytes())):
                 file.write(data)
             digest.update(encoded + np.asarray(counts or ()).tobytes())
@@ -77,18 +77,19 @@ def _compile(path: Path, frequency_power: float, text_path: Path, lines_path: Pa
 
 class _Characters:
     def __init__(self) -> None:
-        self.counts = np.zeros(0x110000, np.int64)
+        self.counts = np.zeros(0, np.int64)
         self.examples: dict[int, list[int]] = defaultdict(list)
 
-    def add(self, points: np.ndarray, line_ends: np.ndarray, first_line: int) -> None:
-        counts = np.bincount(points)
-        wanting = (self.counts[: len(counts)] < EXAMPLES) & (counts > 0)
-        self.counts[: len(counts)] += counts
+    def add(self, points: np.ndarray, lines: np.ndarray) -> None:
+        """Count in code points, given the number of the line that each is on."""
+        counts = np.bincount(points, minlength=len(self.counts))
+        before = np.pad(self.counts, (0, len(counts) - len(self.counts)))
+        wanting, self.counts = (before < EXAMPLES) & (counts > 0), before + counts
         if wanting.any():
             places = np.flatnonzero(wanting[points])
-            places = places[points[places].argsort(kind="stable")]
-            lines = (first_line + line_ends.searchsorted(places)).tolist()
+            # NumPy sorts integers of up to 16 bits by radix, several times sooner.
+            lines = lines[places[points[places].astype(np.min_scalar_type(len(counts))).argsort(kind="stable")]]
             start = 0
             for point, count in zip(np.flatnonzero(wanting).tolist(), counts[wanting].tolist(), strict=True):
-                self.examples[point] += lines[start : start + count : max(1, count // EXAMPLES)]
+                self.examples[point] += lines[start : start + count : max(1, count // EXAMPLES)].tolist()
                 start += count

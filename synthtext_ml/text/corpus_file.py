@@ -5,7 +5,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -67,11 +67,11 @@ def _read_lines(file: TextIO) -> Iterator[Chunk]:
 
 
 def _read_table(table: Table, file: TextIO) -> Iterator[Chunk]:
-    rows = table.rows(file)
-    while batch := list(islice(rows, CHUNK // 16)):
-        words = map(str.strip, clean("\n".join(word for word, _ in batch)).split("\n"))
-        if kept := [(word, count) for word, (_, count) in zip(words, batch, strict=True) if word and count]:
-            yield "".join(f"{word}\n" for word, _ in kept), [count for _, count in kept]
+    for cells, counts in table.columns(file, CHUNK // 16):
+        words = list(map(str.strip, clean("\n".join(cells)).split("\n")))
+        kept = list(map(all, zip(words, counts, strict=True)))
+        if any(kept):
+            yield "\n".join(compress(words, kept)) + "\n", list(compress(counts, kept))
 
 
 def clean(text: str) -> str:

@@ -1,8 +1,8 @@
 """Frequency lists and spreadsheet exports: a word on each line, most often followed by its count."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from synthtext_ml.core.errors import InputError
@@ -14,6 +14,7 @@ COLUMN_NAMES = ("word", "words", "text", "label", "labels")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.'\x20\xa0\u202f]\d{3})+")
 _COUNT = rf"{_THOUSANDS.pattern}|\d{{1,30}}(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?"
 _QUOTED = r'"(?:[^"]|"")*"'
+_PLAIN_LINES = re.compile(r'(?:[^\s"][^\t\n]{0,200}+\t[0-9]{1,30}+\n)++')
 
 
 class Table:
@@ -52,11 +53,24 @@ class Table:
             )
         return cls(path) if ".csv" in suffixes else None
 
-    def rows(self, lines: Iterable[str]) -> Iterator[tuple[str, float]]:
+    def columns(self, lines: Iterator[str], most: int) -> Iterator[tuple[Sequence[str], Sequence[float]]]:
+        """The words and their counts, `most` rows at a time. Lines in the plainest form are split in bulk."""
+        passed = 0
+        while (batch := list(islice(lines, most))) and self._separator == "\t":
+            if not _PLAIN_LINES.fullmatch(text := "".join(batch)):
+                break
+            cells = text[:-1].replace("\n", "\t").split("\t")
+            yield cells[::2], list(map(float, cells[1::2]))
+            passed += len(batch)
+        rows = self._rows(chain(batch, lines), passed)
+        while parsed := list(islice(rows, most)):
+            yield [word for word, _ in parsed], [count for _, count in parsed]
+
+    def _rows(self, lines: Iterable[str], passed: int) -> Iterator[tuple[str, float]]:
         """Each word and its count. A line of column names, and any title above it, is passed over."""
         title: InputError | None = None
-        in_heading = True
-        for number, line in enumerate(lines, 1):
+        in_heading = not passed
+        for number, line in enumerate(lines, passed + 1):
             if not (cells := line.strip(" \t\n,;")):
                 continue
             row = self._row.fullmatch(line) if len(line) <= LONGEST_WORD else None

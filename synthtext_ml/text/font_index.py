@@ -9,6 +9,7 @@ from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, parallel_map, silent
 from synthtext_ml.core.paths import atomic_path, bundled, cache_folder, code_key, file_key, find_files
 from synthtext_ml.text.face import Face
+from synthtext_ml.text.font_shipped import shipped_faces
 from synthtext_ml.text.install import installed_fonts_folder
 
 SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
@@ -31,9 +32,10 @@ def index_fonts(sources: Sequence[Path], workers: int | None = None, progress: P
     places = ", ".join(map(str, sources))
     if not paths:
         raise InputError(f"No font files in {places}. Give a folder that holds {', '.join(SUFFIXES)} files.")
+    surveys = {path: (faces, "") for path in paths if (faces := shipped_faces(path))}
     cache = cache_folder("fonts")
-    records = {path: cache / f"{file_key(path, code_key(*VETTING_CODE))}.json" for path in paths}
-    surveys = {path: known for path in paths if (known := _recall(records[path]))}
+    records = {path: cache / f"{file_key(path, code_key(*VETTING_CODE))}.json" for path in paths if path not in surveys}
+    surveys |= {path: known for path, record in records.items() if (known := _recall(record))}
     new = [path for path in paths if path not in surveys]
     if new:
         from synthtext_ml.text.font_survey import survey  # fontTools is slow to import, and a warm start needs none

@@ -9,9 +9,10 @@ import numpy as np
 import regex
 import uharfbuzz as hb
 
-from synthtext_ml.core.paths import atomic_path, cache_folder
+from synthtext_ml.core.paths import atomic_path
 from synthtext_ml.text.face import SIGN_AXES, Face, Font
 from synthtext_ml.text.font_files import UnusableFont, faces_in, read_sfnt
+from synthtext_ml.text.font_shipped import unpacked_path
 from synthtext_ml.text.han import CHARSETS
 from synthtext_ml.text.scripts import COMMON, HAN, script_of
 from synthtext_ml.text.vetting import vet
@@ -30,7 +31,7 @@ def survey(path: Path) -> tuple[list[Face], str]:
     except UnusableFont as reason:
         return [], str(reason)
     digest = hashlib.sha256(data).hexdigest()[:32]
-    file = cache_folder("fonts") / f"{digest}.ttf" if unpacked else path
+    file = unpacked_path(digest) if unpacked else path
     faces, rejection = [], "holds no font"
     for face in faces_in(data):
         try:
