@@ -18,6 +18,7 @@ from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import file_sha256
 from synthtext_ml.core.sample import EncodedSample, Sample
 from synthtext_ml.store.manifest import FORMAT, NAME, Manifest
+from synthtext_ml.store.row_group import RowGroup
 from synthtext_ml.store.schema import from_table
 
 ALPHABET_FILE = "alphabet.txt"
@@ -43,21 +44,17 @@ class Dataset:
         self._starts = [0, *accumulate(shard.count for shard in manifest.shards)]
         self._series = manifest.series
         self._checked: set[int] = set()
+        self._recent: RowGroup | None = None
 
     def __len__(self) -> int:
         return self._starts[-1]
 
     def __getitem__(self, index: int) -> Sample:
         position = range(len(self))[operator.index(index)]
-        number = bisect(self._starts, position) - 1
-        shard = self.manifest.shards[number]
-        with _reading(path := self.path / shard.file):
-            metadata = _metadata(path, shard.sha256)
-            self._check_belongs(number, metadata)
-            group, row = divmod(position - self._starts[number], metadata.row_group(0).num_rows)
-            with _open(path, metadata) as file:
-                (sample,) = from_table(file.read_row_group(group, use_threads=False).slice(row, 1))
-        return sample.decode()
+        group = self._recent
+        if not (group and position in group.positions):
+            group = self._recent = self._read_group(position)
+        return group.take(position).decode()
 
     def __getitems__(self, indices: Sequence[int]) -> list[Sample]:
         return as_batch(map(self.__getitem__, indices))
@@ -96,6 +93,16 @@ class Dataset:
                 for first in groups[::GROUPS_READ]:
                     yield file.read_row_groups(groups[first : first + GROUPS_READ], columns, use_threads=False)
 
+    def _read_group(self, position: int) -> RowGroup:
+        number = bisect(self._starts, position) - 1
+        shard = self.manifest.shards[number]
+        with _reading(path := self.path / shard.file):
+            metadata = _KEPT_FOOTERS[self.kind](path, shard.sha256)
+            self._check_belongs(number, metadata)
+            group, row = divmod(position - self._starts[number], metadata.row_group(0).num_rows)
+            with _open(path, metadata) as file:
+                return RowGroup(file.read_row_group(group, use_threads=False), position - row)
+
     def _check_belongs(self, number: int, metadata: pq.FileMetaData) -> None:
         if number not in self._checked:
             about = json.loads((metadata.metadata or {}).get(FORMAT.encode(), "{}"))
@@ -111,10 +118,14 @@ def _open(path: Path, metadata: pq.FileMetaData | None = None) -> pq.ParquetFile
     return pq.ParquetFile(path, metadata=metadata, pre_buffer=False, page_checksum_verification=True)
 
 
-@lru_cache(maxsize=1024)
-def _metadata(path: Path, sha256: str) -> pq.FileMetaData:
+def _footer(path: Path, sha256: str) -> pq.FileMetaData:
     """The hash is only a key: it keeps a shard that has been made anew from meeting old metadata."""
     return pq.read_metadata(path)
+
+
+# A parsed footer takes about 1 MB, in each of a loader's workers. Parsing it again would double the cost of reading a
+# crop, but adds far less to that of a scene.
+_KEPT_FOOTERS = {"words": lru_cache(640)(_footer), "scenes": lru_cache(64)(_footer)}
 
 
 @contextmanager

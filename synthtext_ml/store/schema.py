@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from itertools import pairwise, repeat
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ def to_table(samples: Sequence[EncodedSample], kind: Kind) -> pa.Table:
     }
     words = [word for sample in samples for word in sample.words]
     types = _SCENE_WORD if kind == "scenes" else _WORD
-    fields = {name: _column([getattr(word, name) for word in words], name, types[name]) for name in types}
+    fields = {name: _column(list(map(attrgetter(name), words)), name, types[name]) for name in types}
     if kind == "scenes":
         columns["photo"] = pa.array([sample.photo for sample in samples], pa.string())
         starts = np.cumsum([0, *(len(sample.words) for sample in samples)], dtype=np.int32)

@@ -13,25 +13,28 @@ TAIL = 1 << 18
 
 def seal(path: Path) -> None:
     with path.open("r+b") as file:
-        position, digest = _locate(file)
+        position, digits, _ = _scan(file)
         file.seek(position)
-        file.write(digest)
+        file.write(digits)
 
 
-def is_sealed(path: Path) -> bool:
+def sealed_sha256(path: Path) -> str | None:
+    """The file's own SHA-256, if its seal holds."""
     with path.open("rb") as file:
-        position, digest = _locate(file)
+        position, digits, sha256 = _scan(file)
         file.seek(position)
-        return file.read(DIGITS) == digest
+        return sha256 if file.read(DIGITS) == digits else None
 
 
-def _locate(file: BinaryIO) -> tuple[int, bytes]:
-    """Where the digits are, and what they should be."""
+def _scan(file: BinaryIO) -> tuple[int, bytes, str]:
+    """Where the digits are, what they should be, and the SHA-256 of the file as it is, all from one pass."""
     start = max(0, file.seek(0, 2) - TAIL)
     file.seek(0)
-    digest = hashlib.sha256()
+    whole = hashlib.sha256()
     while block := file.read(min(TAIL, start - file.tell())):
-        digest.update(block)
-    before, label, after = file.read().rpartition(LABEL)
-    digest.update(before + BLANK + after[DIGITS:])
-    return start + len(before + label), digest.hexdigest().encode()
+        whole.update(block)
+    blanked = whole.copy()
+    whole.update(tail := file.read())
+    before, label, after = tail.rpartition(LABEL)
+    blanked.update(before + BLANK + after[DIGITS:])
+    return start + len(before + label), blanked.hexdigest().encode(), whole.hexdigest()

@@ -11,11 +11,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from synthtext_ml.core.paths import atomic_path, file_sha256
+from synthtext_ml.core.paths import atomic_path
 from synthtext_ml.core.sample import EncodedSample, Kind
 from synthtext_ml.store.manifest import FORMAT, VERSION, Manifest, ShardEntry
 from synthtext_ml.store.schema import to_table
-from synthtext_ml.store.seal import BLANK, is_sealed, seal
+from synthtext_ml.store.seal import BLANK, seal, sealed_sha256
 
 FIRST_SIZE = {"scenes": 25, "words": 500}
 DOUBLINGS = 4
@@ -81,7 +81,7 @@ def summarize_shard(shard: Shard) -> ShardSummary | None:
     about = _about(shard)
     if not about or about | _place(shard) != about:
         return None
-    entry = ShardEntry(file=shard.path.name, count=len(shard.indices), sha256=file_sha256(shard.path))
+    entry = ShardEntry(file=shard.path.name, count=len(shard.indices), sha256=about["sha256"])
     return ShardSummary(entry, about["rejections"], about["alphabet"])
 
 
@@ -95,7 +95,7 @@ def _place(shard: Shard) -> dict[str, Any]:
 
 
 def _about(shard: Shard) -> dict[str, Any] | None:
-    if not shard.path.is_file() or not is_sealed(shard.path):
+    """What a sound shard's footer says, and the file's checksum."""
+    if not (shard.path.is_file() and (sha256 := sealed_sha256(shard.path))):
         return None
-    about: dict[str, Any] = json.loads(pq.read_metadata(shard.path).metadata[FORMAT.encode()])
-    return about
+    return dict(json.loads(pq.read_metadata(shard.path).metadata[FORMAT.encode()]), sha256=sha256)
