@@ -23,6 +23,7 @@ from synthtext_ml.core.recipe import PATH_SETTINGS, Recipe
 from synthtext_ml.core.sample import Kind, Sample
 from synthtext_ml.store.manifest import Manifest
 from synthtext_ml.text.balance import Balance
+from synthtext_ml.text.case import upper
 from synthtext_ml.text.listing import Listing
 from synthtext_ml.text.source import TextSource
 
@@ -106,7 +107,7 @@ class Source(ABC):
         for writer in self.text.writers:
             patterns = (writer.patterns.draw(dice) for _ in range(PATTERN_TRIAL if writer.pattern_share else 0))
             own = "".join([*writer.language.characters, *patterns])
-            found.update(filter(writer.fonts.drawing, writer.alphabet or own + own.upper()))
+            found.update(filter(writer.fonts.drawing, writer.alphabet or own + upper(own, writer.language.tag)))
         return "".join(sorted(found))
 
     def __getitem__(self, index: int) -> Sample:
