@@ -146,3 +146,11 @@ def test_a_submission_never_replaces_a_file(tmp_path):
     with pytest.raises(st.InputError, match=r"new \.zip file"):
         st.evaluate("detection", tmp_path / "d", tmp_path / "r", submission=tmp_path / "mine.zip")
     assert (tmp_path / "mine.zip").read_text() == "mine"
+
+
+@pytest.mark.parametrize(("other", "ignored"), [("Exit", [True, False, False]), ("Exit ", [True, True, False])])
+def test_a_space_makes_the_marker_a_word_unless_spaces_are_stray(tmp_path, other, ignored):
+    Image.new("RGB", (64, 64)).save(tmp_path / "img_1.jpg")
+    (tmp_path / "gt_img_1.txt").write_text(f"{QUAD},###\n{QUAD},### \n{QUAD},{other}\n")
+    words = open_data(tmp_path)[0].words
+    assert [(word.text, word.ignore) for word in words] == list(zip(["###", "###", "Exit"], ignored, strict=True))

@@ -54,6 +54,10 @@ class IcdarScenes:
     def __init__(self, pairs: list[tuple[Path, Path]]) -> None:
         self._pairs = pairs
         self._has_scripts = names_scripts(line.quad_and_rest()[1] for _, file in pairs for line in read_lines(file))
+        # A space after ### makes it a real word, unless the files have stray spaces after other labels too.
+        self._spaces_count = all(
+            line.text.endswith(DONT_CARE) for _, file in pairs for line in read_lines(file) if line.ends_in_space
+        )
         labels = {word.text for _, file in pairs for word in self._words(file) if not word.ignore}
         if labels and labels <= set(SCRIPTS) and not self._has_scripts:
             raise InputError(f"{pairs[0][1]} gives scripts but no text. End each line with its text, or {DONT_CARE}.")
@@ -76,7 +80,7 @@ class IcdarScenes:
             if not self._has_scripts and "," in rest and rest.partition(",")[0] in SCRIPTS:
                 line.fail("it names a script, and most other lines do not. Give files of one layout")
             script, text = line.script_and_text(rest) if self._has_scripts else ("", transcription(rest))
-            words.append(_word(line, text, _clockwise(quad), script))
+            words.append(_word(line, text, _clockwise(quad), script, self._spaces_count and line.ends_in_space))
         return words
 
 
@@ -141,10 +145,10 @@ class UnlabelledImages:
         return self._images[index].name
 
 
-def _word(line: Line, text: str, quad: np.ndarray, script: str) -> Word:
+def _word(line: Line, text: str, quad: np.ndarray, script: str, is_real: bool = False) -> Word:
     if not text:
         line.fail(f"it has no transcription; write {DONT_CARE} for a word that cannot be read")
-    ignore = text == DONT_CARE
+    ignore = text == DONT_CARE and not is_real
     script = script or (UNKNOWN_SCRIPT if ignore else script_class(label_script(text), text))
     return Word(text, quad, script, language="", font="", ignore=ignore, line=line.number - 1)
 

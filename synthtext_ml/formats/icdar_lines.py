@@ -27,6 +27,7 @@ class Line:
     file: str
     number: int
     text: str
+    ends_in_space: bool
 
     def fail(self, problem: str) -> NoReturn:
         raise InputError(f"{self.file}, line {self.number}: {problem}. The line is {self.text[:120]!r}.")
@@ -63,9 +64,9 @@ class Line:
 def lines_of(file: str | Path, texts: Iterable[str]) -> Iterator[Line]:
     """The lines that are not blank, from a stream that decodes as it goes."""
     try:
-        for number, text in enumerate(texts, 1):
-            if text := text.removeprefix("\N{BYTE ORDER MARK}").rstrip("\r\n").strip():
-                yield Line(str(file), number, text)
+        for number, whole in enumerate(texts, 1):
+            if text := whole.removeprefix("\N{BYTE ORDER MARK}").strip():
+                yield Line(str(file), number, text, whole.rstrip("\r\n").endswith(" "))
     except UnicodeDecodeError as error:
         raise InputError(f"{file} is not UTF-8 text ({error.reason}). Save it as UTF-8.") from None
 
