@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from scipy.interpolate import make_interp_spline
 
 from synthtext_ml.core.geometry import box_quads, project, quad_sides
 from synthtext_ml.core.sample import EncodedSample, Sample, Word
@@ -73,7 +72,12 @@ def _unbent(image: np.ndarray, polygon: np.ndarray) -> tuple[np.ndarray, np.ndar
     top, bottom = polygon[: len(polygon) // 2], polygon[::-1][: len(polygon) // 2]
     length = np.linalg.norm(np.diff((top + bottom) / 2, axis=0), axis=1).sum()
     quad, across, down = _frame(float(length), float(np.linalg.norm(top - bottom, axis=1).mean()))
-    upper, lower = (make_interp_spline(np.linspace(0, 1, len(edge)), edge, k=1)(across) for edge in (top, bottom))
+    # The margins carry on the first and last segments. SciPy's splines would too, but take 0.3 s to import.
+    places = across * (len(top) - 1)
+    segments = places.astype(int).clip(0, len(top) - 2)
+    upper, lower = (
+        edge[segments] + (places - segments)[:, None] * np.diff(edge, axis=0)[segments] for edge in (top, bottom)
+    )
     return _pixels_at(image, upper + down[:, None, None] * (lower - upper)), quad
 
 

@@ -101,6 +101,8 @@ def _character_boxes(word: Word, positions: Sequence[int]) -> np.ndarray:
 
 
 def _divided(quad: np.ndarray, parts: int, vertical: bool) -> np.ndarray:
+    if parts == 1:
+        return quad[None]
     order = [0, 3, 2, 1] if vertical else [0, 1, 2, 3]
     first, second, third, fourth = quad[order]
     top, bottom = np.linspace(first, second, parts + 1), np.linspace(fourth, third, parts + 1)
