@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.core.sample import Kind, Sample
+from synthtext_ml.core.sample import Sample
 from synthtext_ml.formats.images import UnreadableImage
+from synthtext_ml.formats.reading import Data
 from synthtext_ml.scene.files import UnreadablePhoto
 
 UNREADABLE = (UnreadableImage, UnreadablePhoto)
@@ -20,16 +20,8 @@ RUN_LENGTH = {"words": 16, "scenes": 2}
 """Samples are read in short runs, since neighbours in a file are far cheaper to read than strangers."""
 GOLDEN_SECTION = 0.6180339887
 
-
-class Samples(Protocol):
-    """A data set, or a generator, whose `limit` lies far beyond its length."""
-
-    @property
-    def kind(self) -> Kind: ...
-
-    def __len__(self) -> int: ...
-
-    def __getitem__(self, index: int, /) -> Sample: ...
+Samples = Data
+"""A data set, or a generator, whose `limit` lies far beyond its length."""
 
 
 def sample_count(samples: Samples) -> int:
