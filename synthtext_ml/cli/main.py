@@ -1,6 +1,8 @@
 """The `synthtext-ml` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
 import errno
+import gc
 import io
 import sys
 
@@ -26,6 +28,7 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def run() -> None:
+    atexit.register(gc.freeze)  # spares the exit a last walk over everything imported
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -1,5 +1,6 @@
 """The commands that make samples: `scenes`, `words` and `preview`."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from synthtext_ml.generate.source import Source
 
 NOTES_SHOWN = 10
+COLLECT_EVERY = 20_000
+"""New objects between garbage collections. Importing and generating make many, and few cycles."""
 
 Out = Annotated[Path, typer.Argument(help="A new or empty folder, or one that this command has begun.")]
 Count = Annotated[int | None, typer.Option("-n", "--count", min=1, help="How many to make.")]
@@ -85,6 +88,7 @@ def _make(
     format: str | None,
     device: str = "auto",
 ) -> None:
+    gc.set_threshold(COLLECT_EVERY)
     from synthtext_ml.cli.progress import progress_bar
     from synthtext_ml.generate.run import PREVIEW_FILE, check_request
 

@@ -1,5 +1,6 @@
 """Running a function over many jobs on this machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -86,6 +87,7 @@ _function: Callable[[Any], Any]
 def _start_worker(function: Callable[[Any], Any], alarm: Connection) -> None:
     global _function
     _function = function
+    gc.freeze()  # or each full collection would walk, and so copy, all that was inherited
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(alarm,), daemon=True).start()
 
