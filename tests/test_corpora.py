@@ -221,3 +221,7 @@ def test_case_changes_only_when_asked(corpus):
     path = corpus("iPhone straße")
     assert set(texts(30, corpus=path)) == {"iPhone straße"}
     assert set(texts(60, corpus=path, text={"upper": 0.5, "title": 0.5})) == {"IPHONE STRASSE", "IPhone Straße"}
+
+
+def test_a_source_lists_the_capitals_of_its_own_language(corpus):
+    assert "İ" in st.Words(st.Recipe(corpus=corpus("iki"), languages=["tr"], preset="clean")).alphabet
