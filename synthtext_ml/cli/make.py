@@ -1,6 +1,7 @@
 """The commands that make samples: `scenes`, `words` and `preview`."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -89,6 +90,8 @@ def _make(
     device: str = "auto",
 ) -> None:
     gc.set_threshold(COLLECT_EVERY)
+    # The workers fill the cores already, and idle BLAS threads spin. NumPy reads this when it is first imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from synthtext_ml.cli.progress import progress_bar
     from synthtext_ml.generate.run import PREVIEW_FILE, check_request
 

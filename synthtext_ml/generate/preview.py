@@ -1,5 +1,6 @@
 """A contact sheet of a source or a stored data set."""
 
+from collections import Counter
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -20,8 +21,10 @@ def preview(data: Source | Dataset, count: int | None = None) -> Image.Image:
 
     >>> preview(Words(Recipe(languages=["ko"]))).save("sheet.png")
     """
-    faces = data.text.faces if isinstance(data, Source) else _faces_still_at_hand(data)
-    return contact_sheet(islice(data, count or SHEET_SAMPLES[data.kind]), data.kind, Captions(faces))
+    count = min(count or SHEET_SAMPLES[data.kind], len(data))
+    if isinstance(data, Source):
+        return contact_sheet(data.make_many(range(count), Counter()), data.kind, Captions(data.text.faces))
+    return contact_sheet(islice(data, count), data.kind, Captions(_faces_still_at_hand(data)))
 
 
 def _faces_still_at_hand(data: Dataset) -> list[Face]:

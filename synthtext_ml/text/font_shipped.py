@@ -43,8 +43,9 @@ def unpacked_path(digest: str) -> Path:
 
 def shipped_faces(path: Path) -> list[Face]:
     """Empty, unless the file is one of the bundled fonts."""
-    described = read_surveys().get(survey_key(path), ()) if path.is_relative_to(FONTS) else ()
-    return [Face(**fields | {"file": WebFont(path, fields["digest"])}) for fields in described]
+    described = read_surveys().get(survey_key(path), []) if path.is_relative_to(FONTS) else []
+    located: list[dict[str, Any]] = [fields | {"file": WebFont(path, fields["digest"])} for fields in described]
+    return [Face(**fields) for fields in located]
 
 
 @cache
