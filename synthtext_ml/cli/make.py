@@ -1,5 +1,7 @@
 """The commands that make samples: `scenes`, `words` and `preview`."""
 
+import gc
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from synthtext_ml.generate.source import Source
 
 NOTES_SHOWN = 10
+COLLECT_EVERY = 20_000
+"""New objects between garbage collections. Importing and generating make many, and few cycles."""
 
 Out = Annotated[Path, typer.Argument(help="A new or empty folder, or one that this command has begun.")]
 Count = Annotated[int | None, typer.Option("-n", "--count", min=1, help="How many to make.")]
@@ -85,6 +89,9 @@ def _make(
     format: str | None,
     device: str = "auto",
 ) -> None:
+    gc.set_threshold(COLLECT_EVERY)
+    # The workers fill the cores already, and idle BLAS threads spin. NumPy reads this when it is first imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from synthtext_ml.cli.progress import progress_bar
     from synthtext_ml.generate.run import PREVIEW_FILE, check_request
 
