@@ -68,6 +68,7 @@ class LayoutSettings(Section):
 class StyleSettings(Section):
     colours: Literal["natural", "black"] = "natural"
     outline: Share = 0.12
+    heavy: Share = 0.1
     shadow: Share = 0.12
     relief: Share = 0.1
     glow: Share = 0.15

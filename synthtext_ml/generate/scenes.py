@@ -3,7 +3,8 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,9 @@ FEWEST_AT_FIRST = 4
 ROOMY = 0.2
 """Photos with less than this share of usable surface are used less often."""
 GOLDEN_STEP = round((5**0.5 - 1) / 2 * 2**53)
+SCENES_A_TURN = 4
+"""After a first round of the photos, this many scenes in a row share the cost of opening one."""
+LEAST_FIRST_ROUND = 100
 MAIN_LANGUAGE = 0.7
 """The share of a scene's blocks that are in its first language. The rest are in a second, which may be the same."""
 
@@ -42,6 +46,7 @@ class Scenes(Source):
 
     kind = "scenes"
     attempts = 150
+    _first_round = 0
     together = 1  # a scene's pixels fill the caches, so company gains it nothing
 
     def __init__(
@@ -77,6 +82,8 @@ class Scenes(Source):
             self._digests["text models"] = [photos.text_analysis]
         # In order of content, so that renaming or moving photos changes nothing.
         self._order = sorted(range(len(photos)), key=photos.digests.__getitem__)
+        self._first_round = max(LEAST_FIRST_ROUND, len(photos))
+        self._site = lru_cache(maxsize=2)(photos.site)
         self._weights = np.square(photos.usable[self._order].clip(max=ROOMY)).cumsum().tolist()
         return sorted(photos.digests), photos.skipped
 
@@ -107,6 +114,8 @@ class Scenes(Source):
 
     def _turn(self, index: int) -> float:
         """Steps of the golden ratio spread any run of scenes evenly over the photos."""
+        if index >= self._first_round:
+            index = self._first_round + (index - self._first_round) // SCENES_A_TURN
         return (index + self.recipe.seed * 1_000_003) * GOLDEN_STEP % 2**53 / 2**53
 
     def _pick_photo(self, point: float) -> tuple[Site, str]:
@@ -115,7 +124,8 @@ class Scenes(Source):
             page = [facing_camera(size, size * 3 // 4)]
             return Site(flat((255, 255, 255), size, size * 3 // 4), page, page, np.empty((0, 4, 2), np.float32)), ""
         number = self._order[bisect(self._weights, point * self._weights[-1])]
-        return self._photos.site(number, size), self._photos.digests[number]
+        site = self._site(number, size)
+        return replace(site, image=site.image.copy()), self._photos.digests[number]
 
     def _passage(
         self, dice: Dice, rejections: Counter[str], writer: Writer, lines: int, width: float, most_words: int

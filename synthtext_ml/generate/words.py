@@ -32,7 +32,7 @@ class Words(Source):
 
     kind = "words"
     attempts = 60
-    together = 50
+    together = 125
 
     def __init__(
         self, recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent
@@ -71,7 +71,7 @@ class Words(Source):
         yield "shape"
         (line,) = writer.typeset([text], dice, vertical, pick_spacing(dice, self.recipe))
         yield "frame"
-        return (yield from render_crop(index, line, writer.language, dice, self.recipe, self._textures))
+        return (yield from render_crop(index, line, writer, dice, self.recipe, self._textures))
 
     def _pick_text(self, index: int, attempt: int, dice: Dice, rejections: Counter[str]) -> tuple[str, Writer]:
         if self.listing:

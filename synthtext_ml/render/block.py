@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,16 @@ LEAST_GAP = 0.14
 """Between the ink of one line and the next, in ems, so that their quads never meet."""
 
 
+class Border(NamedTuple):
+    """Around the letters: an outline in another colour, or more of their own ink. The width is in ems."""
+
+    width: float = 0
+    is_ink: bool = False
+
+
+NO_BORDER = Border()
+
+
 @dataclass(slots=True)
 class Row:
     line: Line
@@ -31,7 +42,11 @@ class Row:
         return box[0] * scale + x - pad, box[1] * scale + y - pad, box[2] * scale + x + pad, box[3] * scale + y + pad
 
     def boxes(self, clusters: Sequence[Cluster], pad: float) -> list[Box]:
-        return [self.place((cluster.left, cluster.top, cluster.right, cluster.bottom), pad) for cluster in clusters]
+        scale, left, top, right, bottom = self.scale, self.x - pad, self.y - pad, self.x + pad, self.y + pad
+        return [
+            (c.left * scale + left, c.top * scale + top, c.right * scale + right, c.bottom * scale + bottom)
+            for c in clusters
+        ]
 
     def ink_strips(self, clusters: Sequence[Cluster], pad: float) -> np.ndarray:
         """Narrow boxes (n, 4) that follow the clusters' ink, for a quad that stays tight on a curve."""
@@ -49,15 +64,16 @@ class Row:
 class Block:
     """`outline` is the width in ems of a border around the letters. Every box here takes it in."""
 
-    def __init__(self, rows: list[Row], outline: float = 0) -> None:
+    def __init__(self, rows: list[Row], border: Border = NO_BORDER) -> None:
         self.rows = rows
-        self.outline = outline
+        self.outline = outline = border.width
+        self.is_emboldened = border.is_ink
         self.vertical = rows[0].line.vertical
         self.straight_box = self.box = bounds([row.place(row.line.box, outline) for row in rows])
         self.bend: Bend | None = None
 
     @classmethod
-    def arrange(cls, lines: list[Line], dice: Dice, outline: float, side: float, heading: float = 1) -> "Block":
+    def arrange(cls, lines: list[Line], dice: Dice, border: Border, side: float, heading: float = 1) -> "Block":
         """Stack lines downwards, or columns from right to left. `side` aligns them: 0 left, 0.5 centre, 1 right."""
         rows: list[Row] = []
         # Square characters that are stacked closely could be read across or down.
@@ -68,11 +84,11 @@ class Block:
             left, top, right, bottom = (scale * value for value in line.box)
             near, far = (-right, -left) if line.vertical else (top, bottom)
             if rows:
-                origin = max(origin + leading, edge + LEAST_GAP + 2 * outline - near)
+                origin = max(origin + leading, edge + LEAST_GAP + 2 * border.width - near)
             edge = origin + far
             position = (-origin, -top) if line.vertical else (-left - side * (right - left), origin)
             rows.append(Row(line, scale, *position))
-        return cls(rows, outline)
+        return cls(rows, border)
 
     def curve(self, dice: Dice) -> None:
         """Bend a single horizontal line that is long enough to show it."""

@@ -8,7 +8,7 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.geometry import Box, box_quads, local_scale, project, warp
 from synthtext_ml.render.colours import Colour, luminance, sign_colour, with_luminance
-from synthtext_ml.render.fields import fill_polygons
+from synthtext_ml.render.fields import fill_polygons, flat
 from synthtext_ml.render.finish import Finish
 from synthtext_ml.render.layout import Board
 from synthtext_ml.render.motifs import motif
@@ -36,10 +36,9 @@ def draw_board(
 ) -> None:
     """Its pictures are pieces of `art`, if given, or emblems. A `pale` one suits black text."""
     height, width = patch.shape[:2]
-    face = np.empty_like(patch)
     outline = project(_rounded(box, board.corner)[None], to_patch)
     colour, trim = _pick_colour(dice, pale), sign_colour(dice)
-    cv2.rectangle(face, (0, 0), (width, height), trim if board.frame else colour, cv2.FILLED)
+    face = flat(trim if board.frame else colour, width, height)
     inner = _inset(box, board.frame)
     if board.frame:
         fill_polygons(face, project(_rounded(inner, max(0, board.corner - board.frame))[None], to_patch), colour)

@@ -24,7 +24,6 @@ from synthtext_ml.render.paint import paint, surface_behind
 from synthtext_ml.render.poisson import poisson_blend, quick_length
 from synthtext_ml.render.shadows import cast_shadow
 from synthtext_ml.render.style import pick_style
-from synthtext_ml.text.scripts import least_legible_em
 
 CAMERA_SLACK = 1.15
 """A scene's text is at least this many times the least legible size, which leaves room for the camera's effects."""
@@ -57,14 +56,7 @@ class Canvas:
     def draw(self, layout: Layout, sections: list[Placed], to_image: np.ndarray, dice: Dice) -> None:
         """Draw a sign or paint a block, or raise Rejected and leave the image as it was."""
         settings = self._recipe.scenes
-        letterings = [Lettering(section.block, section.to_image) for section in sections]
-        slacks = [
-            lettering.legible_em / least_legible_em(word.text)
-            for section, lettering in zip(sections, letterings, strict=True)
-            for word in section.words
-            if not word.ignore
-        ]
-        slack = min(slacks, default=MOST_SLACK)
+        slack = min(section.slack for section in sections)
         softness = self._finish.softness
         if dice.chance(settings.defocus):
             softness = math.hypot(softness, 0.6 * slack * dice.random())
@@ -74,9 +66,9 @@ class Canvas:
         if layout.board:
             self._draw_board(layout.board, layout.box, to_image, finish, dice)
         block, count = self.words[-1].block + 1 if self.words else 0, len(self.words)
-        for section, lettering in zip(sections, letterings, strict=True):
+        for section in sections:
             try:
-                self._write(section, lettering, block, finish, bool(layout.board), dice)
+                self._write(section, block, finish, bool(layout.board), dice)
             except Rejected:
                 if not layout.board:
                     raise
@@ -105,17 +97,16 @@ class Canvas:
         pale = self._recipe.style.colours == "black"
         draw_board(self._image[rows, columns], board, box, to_patch, finish, self._art, dice, pale)
 
-    def _write(
-        self, section: Placed, lettering: Lettering, block: int, finish: Finish, on_board: bool, dice: Dice
-    ) -> None:
+    def _write(self, section: Placed, block: int, finish: Finish, on_board: bool, dice: Dice) -> None:
+        lettering = Lettering(section.block, section.to_image)
         rows, columns, to_patch = self._region(section.block.box, section.to_image, 4 + 0.2 * lettering.em)
         patch = self._image[rows, columns]
         size = patch.shape[1], patch.shape[0]
         ink = lettering.ink(to_patch, size)
         behind, roughness = surface_behind(patch, ink)
-        style = pick_style(dice, self._recipe.style, behind, roughness, lettering.em)
+        style = pick_style(dice, self._recipe.style, behind, roughness, lettering.em, ink.is_outlined)
         fill = finish.soften(ink.fill)
-        seen = Ink(fill, fill if ink.body is ink.fill else finish.soften(ink.body))
+        seen = Ink(fill, finish.soften(ink.body) if ink.is_outlined else fill)
         if not on_board and dice.chance(self._recipe.scenes.poisson):
             source = flat(behind, *size)
             paint(source, seen, style, behind)

@@ -37,7 +37,7 @@ def standing_out(dice: Dice, behind: Colour, least: float) -> Colour:
         raise Rejected(TOO_BUSY)
     colour = sign_colour(dice)
     # Paint takes on some of the light that tints the surface.
-    red, green, blue = (own + 0.12 * (tint - level) for own, tint in zip(colour, behind, strict=True))
+    red, green, blue = [min(max(own + 0.12 * (tint - level), 0), 255) for own, tint in zip(colour, behind, strict=True)]
     wanted = luminance(colour)
     if abs(wanted - level) < least:
         go_darker = dice.random() * (max(darker, 0) + max(lighter, 0)) < darker
@@ -47,8 +47,8 @@ def standing_out(dice: Dice, behind: Colour, least: float) -> Colour:
 
 def with_luminance(colour: Colour, wanted: float) -> Colour:
     """The colour, mixed with black or white."""
-    red, green, blue = (min(max(channel, 0), 255) for channel in colour)
-    level = luminance((red, green, blue))
+    red, green, blue = colour
+    level = luminance(colour)
     if wanted < level:
         return red * wanted / level, green * wanted / level, blue * wanted / level
     white = (wanted - level) / (255.001 - level)

@@ -18,7 +18,7 @@ from synthtext_ml.render.fit import Limits, Placed, fit
 from synthtext_ml.render.layout import Board, Layout, Section
 from synthtext_ml.render.place import CLEARANCE, LEAST_SPOT, NO_ROOM, Room, Spot, facing_camera
 from synthtext_ml.render.signs import Brief, design_sign, on_a_plate
-from synthtext_ml.render.style import pick_outline, pick_spacing
+from synthtext_ml.render.style import pick_border, pick_spacing
 from synthtext_ml.scene.clearance import clear_of, with_margin
 from synthtext_ml.scene.surface import Site, Surface
 from synthtext_ml.text.bidi import is_right_to_left
@@ -78,7 +78,9 @@ class Composer:
         patience = (3 if on_signs else 6) + (wanted - canvas.legible) / 3
         least_length, least_depth = LEAST_SIGN if on_signs else LEAST_SPOT
         while canvas.legible < wanted and patience > 0 and (room := self._pick_room()):
-            spot, writer = room.find_spot(dice), pick_writer()
+            if not (spot := room.find_spot(dice)):
+                continue
+            writer = pick_writer()
             least_em = max(writer.least_legible_em * self._limits.slack, self._limits.heights[0])
             least_cells = spot.cells_an_em(least_em)
             vertical = writer.is_wide and dice.chance(self._recipe.scenes.vertical)
@@ -113,7 +115,8 @@ class Composer:
         for _ in range(3):
             if not dice.chance(self._recipe.scenes.distractors) or not (room := self._pick_room()):
                 return
-            spot = room.find_spot(dice)
+            if not (spot := room.find_spot(dice)):
+                continue
             if not spot.is_too_slanted:
                 length = min(dice.log_uniform(1, 6), 1.5 * spot.columns / spot.rows + 0.5)
                 box = -0.25, -0.25, length + 0.25, 1.25
@@ -165,7 +168,7 @@ class Composer:
         def set_text(writer: Writer, count: int, width: float) -> tuple[Block, Passage]:
             passage = make_passage(writer, count, width, max(1, spare_words // 2))
             lines = writer.typeset(passage.lines, dice, False, pick_spacing(dice, recipe), passage.is_paragraph)
-            block = Block.arrange(lines, dice, pick_outline(dice, recipe), _pick_side(passage, dice))
+            block = Block.arrange(lines, dice, pick_border(dice, recipe, writer), _pick_side(passage, dice))
             if dice.chance(recipe.layout.curved):
                 block.curve(dice)
             return block, passage
@@ -196,10 +199,10 @@ class Composer:
         lines = passage.writer.typeset(passage.lines, dice, vertical, pick_spacing(dice, recipe), passage.is_paragraph)
         side = _pick_side(passage, dice)
         has_heading = len(lines) > 1 and not (passage.is_paragraph or recipe.scenes.text_height) and dice.chance(0.4)
-        outline, heading = pick_outline(dice, recipe), dice.uniform(1.3, 2) if has_heading else 1
+        border, heading = pick_border(dice, recipe, passage.writer), dice.uniform(1.3, 2) if has_heading else 1
         degrees = self._pick_angle(room.surface)
         while True:
-            section = Section(Block.arrange(lines, dice, outline, side, heading), passage)
+            section = Section(Block.arrange(lines, dice, border, side, heading), passage)
             if dice.chance(recipe.layout.curved):
                 section.block.curve(dice)
             layout = on_a_plate(section, dice) if on_plate else Layout([section], section.box)

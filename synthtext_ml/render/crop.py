@@ -15,16 +15,16 @@ from synthtext_ml.render.block import Block, Row
 from synthtext_ml.render.camera import photograph
 from synthtext_ml.render.colours import sign_colour
 from synthtext_ml.render.fields import flat
-from synthtext_ml.render.ink import Ink, Lettering
+from synthtext_ml.render.ink import Ink, Lettering, legible_em
 from synthtext_ml.render.labels import follow_curve, labelled
 from synthtext_ml.render.legibility import FAINT, TOO_SMALL, Contrast
 from synthtext_ml.render.paint import paint
-from synthtext_ml.render.style import pick_outline, pick_style
+from synthtext_ml.render.style import pick_border, pick_style
 from synthtext_ml.render.surroundings import draw_border, draw_wire, with_neighbour
 from synthtext_ml.render.textures import Textures
-from synthtext_ml.text.languages import Language
 from synthtext_ml.text.scripts import least_legible_em
 from synthtext_ml.text.shape import Line
+from synthtext_ml.text.writer import Writer
 
 LEAST_THICKNESS = 0.55
 """In ems. Text thinner than this is framed with its baseline, which alone tells - from _ and , from '."""
@@ -35,21 +35,21 @@ EDGE = 0.5
 
 
 def render_crop(
-    index: int, line: Line, language: Language, dice: Dice, recipe: Recipe, textures: Textures | None
+    index: int, line: Line, writer: Writer, dice: Dice, recipe: Recipe, textures: Textures | None
 ) -> Staged[Sample]:
-    block = Block([Row(line)], pick_outline(dice, recipe))
+    block = Block([Row(line)], pick_border(dice, recipe, writer))
     if dice.chance(recipe.layout.curved):
         block.curve(dice)
-    view, tilt = _pick_view(block, dice, recipe)
+    least_em = least_legible_em(line.text)
+    view, tilt = _pick_view(block, dice, recipe, min(1.2, max(0.3, recipe.words.height / least_em / 1.5 - 0.8)))
     crowded = dice.chance(recipe.words.neighbours) and tilt < MOST_CROWDED_TILT and not (block.bend or block.vertical)
     neighbours = dice.pick(((-1,), (1,), (-1, 1))) if crowded else ()
     to_image, quad, size = _frame(block, view, dice, recipe, neighbours if tilt < 0.2 else ())
-    yield "rasterize"
-    lettering = Lettering(block, to_image)
-    slack = lettering.legible_em / least_legible_em(line.text)
+    slack = legible_em(block, to_image) / least_em
     if slack < min(1, recipe.words.height / 28):
         raise Rejected(TOO_SMALL)
-    yield "warp"
+    yield "rasterize"
+    lettering = Lettering(block, to_image)
     ink = painted = lettering.ink(to_image, size)
     for side in neighbours:
         painted = with_neighbour(painted, lettering, block.box, to_image, dice, side)
@@ -59,8 +59,7 @@ def render_crop(
     else:
         behind, roughness = sign_colour(dice) if recipe.words.background == "plain" else (255, 255, 255), 0
         image = flat(behind, *size)
-    style = pick_style(dice, recipe.style, behind, roughness, lettering.em)
-    yield "paint"
+    style = pick_style(dice, recipe.style, behind, roughness, lettering.em, ink.is_outlined)
     paint(image, painted, style, behind)
     taken = painted.body
     # A rule beside thin text, such as a dash, would read as more of it.
@@ -73,13 +72,12 @@ def render_crop(
     yield "check"
     if not Contrast(image, Ink(ink.fill, taken)).passes(_parts(ink, block.vertical), recipe.style.min_contrast):
         raise Rejected(FAINT)
-    yield "label"
-    word = labelled(line.text, line.clusters, quad, language, line.vertical)
+    word = labelled(line.text, line.clusters, quad, writer.language, line.vertical)
     follow_curve(word, block, line.clusters, block.straight_box, to_image)
     return Sample(index, image, [word], mask=ink.body if recipe.output.masks else None)
 
 
-def _pick_view(block: Block, dice: Dice, recipe: Recipe) -> tuple[np.ndarray, float]:
+def _pick_view(block: Block, dice: Dice, recipe: Recipe, most_tilt: float) -> tuple[np.ndarray, float]:
     """A homography about the block's centre, and how far it lifts one end, in thicknesses of the line."""
     left, top, right, bottom = block.box
     width, height = right - left, bottom - top
@@ -93,9 +91,9 @@ def _pick_view(block: Block, dice: Dice, recipe: Recipe) -> tuple[np.ndarray, fl
     elif recipe.layout.perspective and not block.vertical and dice.chance(recipe.layout.oblique):
         # From the side and below, letters narrow and the line climbs, while the strokes stay upright.
         stretch, degrees = dice.uniform(0.55, 1.05), dice.around(5)
-        slope = dice.uniform(-1, 1) * min(0.3, 1.2 / slenderness)
+        slope = dice.uniform(-1, 1) * min(0.3, most_tilt / slenderness)
     else:
-        degrees = dice.around(min(18, math.degrees(1 / slenderness))) if dice.chance(0.5) else 0
+        degrees = dice.around(min(18, math.degrees(min(1, most_tilt) / slenderness))) if dice.chance(0.5) else 0
     x, y = (left + right) / 2, (top + bottom) / 2
     view = np.array(
         (

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from synthtext_ml.core.dice import Dice
+from synthtext_ml.render.colours import Colour
 
 GRAIN_LENGTH = 1 << 20
 GRAIN_DEVIATION = 32
@@ -16,12 +17,18 @@ SUBPIXEL_BITS = 4
 
 
 def flat(colour: Sequence[float], width: int, height: int) -> np.ndarray:
-    return cv2.resize(np.array([[colour]], np.uint8), (width, height), interpolation=cv2.INTER_NEAREST)
+    return cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, cv2.FILLED)
+
+
+def spread_of(image: np.ndarray, mask: np.ndarray | None = None) -> tuple[Colour, Colour]:
+    """The mean and the deviation of each channel."""
+    means, deviations = cv2.meanStdDev(image, mask=mask)
+    return tuple(means.ravel().tolist()), tuple(deviations.ravel().tolist())
 
 
 def blur(image: np.ndarray, deviation: float) -> np.ndarray:
-    side = 2 * math.ceil(2 * deviation) + 1
-    return cv2.GaussianBlur(image, (side, side), deviation)
+    kernel = _gaussian(round(deviation * 20))
+    return cv2.sepFilter2D(image, -1, kernel, kernel)
 
 
 def fill_polygons(image: np.ndarray, polygons: np.ndarray, colour: Sequence[float]) -> None:
@@ -48,6 +55,11 @@ def grain(shape: tuple[int, ...], start: float) -> np.ndarray:
 def swell(dice: Dice) -> np.ndarray:
     """A small field that rises from 0 to 255: smoothly, or now and then at an edge, as a shadow does."""
     return dice.pick(_swells())
+
+
+@cache
+def _gaussian(twentieths: int) -> np.ndarray:
+    return cv2.getGaussianKernel(2 * math.ceil(twentieths / 10) + 1, twentieths / 20, cv2.CV_32F)
 
 
 @cache

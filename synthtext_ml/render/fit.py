@@ -1,5 +1,6 @@
 """Fitting a layout into a spot so that every word is legible and within the recipe's heights, and labelling it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.geometry import local_scale, quad_sides
 from synthtext_ml.core.sample import Word
 from synthtext_ml.render.block import Block
-from synthtext_ml.render.ink import MOST_SQUEEZED
+from synthtext_ml.render.ink import MOST_SQUEEZED, legible_em
 from synthtext_ml.render.labels import flat_words, placed_words
 from synthtext_ml.render.layout import Layout, Section
 from synthtext_ml.render.legibility import TOO_SMALL
@@ -26,6 +27,8 @@ class Placed:
     block: Block
     words: list[Word]
     to_image: np.ndarray
+    slack: float
+    """How many times smaller it could be and still be read. Fine print need not be."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,4 +97,7 @@ class _Measured:
             if height > highest or (height < lowest and is_solid and not section.is_fine_print):
                 raise Rejected(WRONG_HEIGHT)
             word.ignore = word.ignore or height < lowest or section.is_fine_print
-        return Placed(block, words, to_image)
+        slack = (
+            math.inf if section.is_fine_print else legible_em(block, to_image) / self._legible_em * self._limits.slack
+        )
+        return Placed(block, words, to_image, slack)

@@ -13,7 +13,7 @@ from synthtext_ml.text.raster import rasterize
 
 OVERSAMPLING = 1.35
 """Small letters are drawn larger than they will be seen, since the warp softens them."""
-SMALL_EM = 48
+SMALL_EM = 22
 MOST_SQUEEZED = 0.7
 """Letters seen at a slant may be this much narrower than the least size."""
 
@@ -25,6 +25,17 @@ class Ink:
     fill: np.ndarray
     body: np.ndarray
 
+    @property
+    def is_outlined(self) -> bool:
+        return self.body is not self.fill
+
+
+def legible_em(block: Block, to_image: np.ndarray) -> float:
+    """The size in pixels of upright letters that are as easy to read as those in the block's middle."""
+    left, top, right, bottom = block.box
+    along, across, _ = local_scale(to_image, (left + right) / 2, (top + bottom) / 2)
+    return min(across, along / MOST_SQUEEZED)
+
 
 class Lettering:
     """A block drawn once from the front, at the resolution that `to_image` calls for."""
@@ -33,8 +44,7 @@ class Lettering:
         left, top, right, bottom = block.box
         along, across, _ = local_scale(to_image, (left + right) / 2, (top + bottom) / 2)
         self.em = across
-        self.legible_em = min(across, along / MOST_SQUEEZED)
-        finer = OVERSAMPLING if across < SMALL_EM else 1
+        finer = OVERSAMPLING if across < SMALL_EM else max(1, OVERSAMPLING * SMALL_EM / across)
         scale_x, scale_y = along * finer, across * finer
         straight = block.straight_box
         runs = [
@@ -51,6 +61,8 @@ class Lettering:
         self._masks = [rasterize(runs, math.ceil(width), math.ceil(height))]
         if block.outline:
             self._masks.append(_widen(self._masks[0], block.outline * scale_x, block.outline * scale_y))
+        if block.is_emboldened:
+            del self._masks[0]
         if block.bend:
             self._masks = [block.bend.apply(mask, straight, block.box, scale_x, scale_y) for mask in self._masks]
         self._to_ems = np.array(((1 / scale_x, 0, left), (0, 1 / scale_y, top), (0, 0, 1)))

@@ -6,20 +6,20 @@ import cv2
 import numpy as np
 
 from synthtext_ml.render.colours import Colour, luminance
-from synthtext_ml.render.fields import blur, flat, grain
+from synthtext_ml.render.fields import blur, flat, grain, spread_of
 from synthtext_ml.render.ink import Ink
 from synthtext_ml.render.style import Halo, Style, Wear
 
 
 def surface_behind(image: np.ndarray, ink: Ink) -> tuple[Colour, float]:
     """The mean colour under the ink, and how much its luminance varies there."""
-    means, deviations = (values.ravel().tolist() for values in cv2.meanStdDev(image, mask=ink.body))
-    return (means[0], means[1], means[2]), luminance((deviations[0], deviations[1], deviations[2]))
+    means, deviations = spread_of(image, ink.body)
+    return means, luminance(deviations)
 
 
 def paint(image: np.ndarray, ink: Ink, style: Style, behind: Colour) -> None:
     """`behind` is the surface's mean colour. Where the surface is lighter or darker than that, so is the paint."""
-    layers = [(ink.fill, style.fill)] if ink.body is ink.fill else [(ink.body, style.outline), (ink.fill, style.fill)]
+    layers = [(ink.body, style.outline), (ink.fill, style.fill)] if ink.is_outlined else [(ink.fill, style.fill)]
     paints = [_paint_over(image, colour, style, luminance(behind)) for _, colour in layers]
     if style.halo:
         cover(image, _spread(ink.body, style.halo), flat(style.halo.colour, *ink.body.shape[::-1]))

@@ -60,15 +60,15 @@ class Room:
         self._least = np.ones((math.ceil(LEAST_SPOT[1] * cells), math.ceil(LEAST_SPOT[0] * cells)), np.uint8)
         self._free = cv2.copyMakeBorder(surface.free, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
         self._cell_area = surface.area / max(1, cv2.countNonZero(surface.free))
-        self._measure()
+        self.area = surface.area
 
-    def _measure(self) -> None:
-        self._centres = cv2.erode(self._free, self._least).view(bool).ravel().nonzero()[0]
-        self.area = cv2.countNonZero(self._free) * self._cell_area if len(self._centres) else 0
-
-    def find_spot(self, dice: Dice) -> Spot:
-        """The largest free rectangle around a random free cell."""
-        y, x = divmod(int(self._centres[dice.integer(0, len(self._centres) - 1)]), self._free.shape[1])
+    def find_spot(self, dice: Dice) -> Spot | None:
+        """The largest free rectangle around a random free cell. With none left, the room's area becomes 0."""
+        centres = cv2.erode(self._free, self._least).view(bool).ravel().nonzero()[0]
+        if not len(centres):
+            self.area = 0
+            return None
+        y, x = divmod(int(centres[dice.integer(0, len(centres) - 1)]), self._free.shape[1])
         up, down = int(self._free[y::-1, x].argmin()), int(self._free[y:, x].argmin())
         band = self._free[y - up + 1 : y + down]
         reaches = np.array((band[:, x::-1].argmin(1), band[:, x:].argmin(1)))
@@ -101,7 +101,7 @@ class Room:
 
     def take(self, spot: Spot) -> None:
         self._free[spot.top + 1 : spot.top + spot.rows + 1, spot.left + 1 : spot.left + spot.columns + 1] = 0
-        self._measure()
+        self.area = cv2.countNonZero(self._free) * self._cell_area
 
 
 def _claimed(box: Box, degrees: float) -> tuple[float, float]:

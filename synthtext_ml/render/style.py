@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.settings import StyleSettings
+from synthtext_ml.render.block import NO_BORDER, Border
 from synthtext_ml.render.colours import Colour, luminance, sign_colour, standing_out, with_luminance
+from synthtext_ml.text.writer import Writer
 
 BLACK: Colour = (0, 0, 0)
 
@@ -48,11 +50,18 @@ def pick_spacing(dice: Dice, recipe: Recipe) -> float:
     return low + (high - low) * dice.random() ** 2 if dice.chance(recipe.layout.spaced) else 0
 
 
-def pick_outline(dice: Dice, recipe: Recipe) -> float:
-    return dice.uniform(0.025, 0.06) if dice.chance(recipe.style.outline) else 0
+def pick_border(dice: Dice, recipe: Recipe, writer: Writer) -> Border:
+    if dice.chance(recipe.style.outline):
+        return Border(dice.uniform(0.025, 0.06))
+    # The strokes of an ideograph would run together.
+    if dice.chance(recipe.style.heavy) and not writer.is_wide:
+        return Border(dice.uniform(0.008, 0.02), is_ink=True)
+    return NO_BORDER
 
 
-def pick_style(dice: Dice, settings: StyleSettings, behind: Colour, roughness: float, em: float) -> Style:
+def pick_style(
+    dice: Dice, settings: StyleSettings, behind: Colour, roughness: float, em: float, outlined: bool
+) -> Style:
     """For a surface of that mean colour and deviation of luminance, and text of `em` pixels."""
     opacity = dice.uniform(*settings.opacity)
     if settings.colours == "black":
@@ -61,13 +70,17 @@ def pick_style(dice: Dice, settings: StyleSettings, behind: Colour, roughness: f
         # Thin strokes and the camera both eat contrast, small text's most.
         least = settings.min_contrast * (1.7 + min(10 / em, 0.7)) + 3 * roughness
         fill = standing_out(dice, behind, min(least / opacity, max(least, 110)))
-    level = luminance(fill)
-    outline_level = dice.uniform(5, level - 100) if level > 128 else dice.uniform(level + 100, 250)
-    outline = with_luminance(sign_colour(dice), outline_level) if dice.chance(0.5) else (outline_level,) * 3
+    outline = _pick_outline_colour(dice, fill) if outlined else fill
     wear = None
     if dice.chance(settings.wear):
         wear = Wear(dice.uniform(0.3, 0.7), max(1.0, em * dice.log_uniform(0.04, 0.2)), dice.random())
     return Style(fill, outline, opacity, dice.uniform(0.2, 0.9), _pick_halo(dice, settings, fill, behind, em), wear)
+
+
+def _pick_outline_colour(dice: Dice, fill: Colour) -> Colour:
+    level = luminance(fill)
+    wanted = dice.uniform(5, level - 100) if level > 128 else dice.uniform(level + 100, 250)
+    return with_luminance(sign_colour(dice), wanted) if dice.chance(0.5) else (wanted, wanted, wanted)
 
 
 def _pick_halo(dice: Dice, settings: StyleSettings, fill: Colour, behind: Colour, em: float) -> Halo | None:

@@ -19,7 +19,7 @@ def with_neighbour(ink: Ink, lettering: Lettering, box: Box, to_image: np.ndarra
     shift = similarity(x=dice.around(0.7) * (right - left), y=side * (max(bottom - top, 0.7) + dice.uniform(0.1, 0.25)))
     other = lettering.ink(to_image @ shift, (ink.fill.shape[1], ink.fill.shape[0]))
     fill = cv2.max(ink.fill, other.fill)
-    return Ink(fill, fill if ink.body is ink.fill else cv2.max(ink.body, other.body))
+    return Ink(fill, cv2.max(ink.body, other.body) if ink.is_outlined else fill)
 
 
 def draw_border(

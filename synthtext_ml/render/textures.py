@@ -10,6 +10,7 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.render.colours import Colour, sign_colour
+from synthtext_ml.render.fields import spread_of
 from synthtext_ml.scene.files import UnreadablePhoto, find_photos, read_photo
 
 MOST_PHOTOS = 96
@@ -40,8 +41,8 @@ class Textures:
         zoom = min(dice.log_uniform(6, 32) / min(width, height), photo.shape[0] / height, photo.shape[1] / width)
         rows, columns = max(1, int(height * zoom)), max(1, int(width * zoom))
         top, left = dice.integer(0, photo.shape[0] - rows), dice.integer(0, photo.shape[1] - columns)
-        patch = photo[top : top + rows, left : left + columns]
-        means, deviations = (values.ravel().tolist() for values in cv2.meanStdDev(patch))
+        patch = cv2.resize(photo[top : top + rows, left : left + columns], (width, height))
+        means, deviations = spread_of(patch)
         gain = min(1, dice.log_uniform(2, 22) / (max(deviations) + 0.1))
         red, green, blue = sign_colour(dice) if dice.chance(0.7) else means
         recolour = (
@@ -50,7 +51,7 @@ class Textures:
             (0, 0, gain, blue - gain * means[2]),
         )
         return (
-            cv2.transform(cv2.resize(patch, (width, height)), np.array(recolour)),
+            cv2.transform(patch, np.array(recolour)),
             (red, green, blue),
             gain * deviations[1],
         )

@@ -1,6 +1,8 @@
 """Where text may be cut, by ICU's rules and its dictionaries for scripts that are written without spaces."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from icu4py.breakers import LineBreaker, WordBreaker
@@ -13,7 +15,8 @@ SPACED_WORD = 12
 _UP_TO_SPACE = re.compile(r"\S+ ?(?:[!?:;»]+(?: |$))?")
 
 
-def words_of(text: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def words_of(text: str) -> Sequence[str]:
     """Whole words, each with its punctuation and following space. Joined, they give the text back."""
     if text.count(" ") * SPACED_WORD > len(text):
         return _UP_TO_SPACE.findall(text)
@@ -29,7 +32,7 @@ def words_of(text: str) -> list[str]:
     return words
 
 
-def wrap(words: list[str], width: int) -> list[str]:
+def wrap(words: Sequence[str], width: int) -> list[str]:
     """Lines of at most `width` characters, but for a word that is longer."""
     lines = [""]
     for word in words:

@@ -12,7 +12,7 @@ _GREEK_ACCENT = regex.compile(r"(?<=\p{Greek}\p{M}*)[\u0300\u0301\u0313\u0314\u0
 def upper(text: str, language: str) -> str:
     """Greek in capitals has no accents."""
     capitals = _dotted(text, language).upper()
-    if capitals.isascii():
+    if capitals.isascii() or (capitals == text and text.lower() == text):
         return capitals
     return unicodedata.normalize("NFC", _GREEK_ACCENT.sub("", unicodedata.normalize("NFD", capitals)))
 
@@ -23,4 +23,4 @@ def title(text: str, language: str) -> str:
 
 
 def _dotted(text: str, language: str) -> str:
-    return text.replace("i", "İ") if language.split("-")[0] in DOTTED_CAPITAL_I else text
+    return text.replace("i", "İ") if "i" in text and language.split("-")[0] in DOTTED_CAPITAL_I else text

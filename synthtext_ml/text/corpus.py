@@ -1,6 +1,7 @@
 """Drawing lines from a corpus of any size."""
 
 from bisect import bisect
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -10,11 +11,18 @@ import pyarrow as pa
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.text.corpus_cache import BLOCK, RECORD, compiled
 
+HELD_WHOLE = 2**20
+"""In bytes."""
+
 
 @lru_cache(maxsize=128)
-def _open(path: str) -> pa.NativeFile:
-    """Reads by position share no offset with forked workers and, unlike a memory map, leave no pages resident."""
-    return pa.OSFile(path)
+def _reader(path: str) -> Callable[[int, int], bytes]:
+    """Reads so many bytes from an offset. Unlike a memory map, it leaves no pages of a large file resident."""
+    file = pa.OSFile(path)
+    if file.size() > HELD_WHOLE:
+        return file.read_at
+    content = file.read()
+    return lambda count, offset: content[offset : offset + count]
 
 
 class Corpus:
@@ -55,7 +63,7 @@ class Corpus:
             return dict(zip(self.characters, summary["examples"], strict=True))
 
     def _read_records(self, first: int, count: int) -> "memoryview[float]":
-        return memoryview(_open(self._records).read_at(count * RECORD.itemsize, first * RECORD.itemsize)).cast("d")
+        return memoryview(_reader(self._records)(count * RECORD.itemsize, first * RECORD.itemsize)).cast("d")
 
     def _read_text(self, start: float, end: float) -> str:
-        return str(_open(self._text).read_at(int(end - start) - 1, int(start)), "utf-8")
+        return str(_reader(self._text)(int(end - start) - 1, int(start)), "utf-8")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
+from os import PathLike
 
 import uharfbuzz as hb
 
@@ -17,7 +18,7 @@ SIGN_AXES = {"wght": (300, 900), "wdth": (62, 125), "slnt": (-14, 14), "opsz": (
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    file: str
+    file: str | PathLike[str]
     """A file that HarfBuzz can open: the user's own, or the cached TTF of a web font."""
     index: int
     digest: str
@@ -56,7 +57,7 @@ def _measure(font: hb.Font, unit: float, glyph: int) -> Box | None:
 
 
 @lru_cache(maxsize=1024)
-def _map_file(file: str) -> hb.Blob:
+def _map_file(file: str | PathLike[str]) -> hb.Blob:
     return hb.Blob.from_file_path(file)
 
 

@@ -48,10 +48,10 @@ def script_runs(text: str) -> list[tuple[int, int, str]]:
     Digits, marks and punctuation join the run before them. A closing bracket joins that of its opening one, since a
     font may draw brackets differently for each script.
     """
+    if len(distinct := set(map(script_of, text)) - {COMMON}) < 2:
+        return [(0, len(text), distinct.pop() if distinct else COMMON)]
     scripts = list(map(script_of, text))
-    current = next((script for script in scripts if script != COMMON), COMMON)
-    if set(scripts) <= {COMMON, current}:
-        return [(0, len(text), current)]
+    current = next(script for script in scripts if script != COMMON)
     runs, opened, start = [], [], 0
     for position, script in enumerate(scripts):
         category = unicodedata.category(text[position])

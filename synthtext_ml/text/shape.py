@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import attrgetter
 
 import regex
 import uharfbuzz as hb
@@ -24,6 +25,7 @@ _HAS_HEADLINE = regex.compile(r"\p{InSC=Consonant}")
 _TURNS_IN_A_COLUMN = regex.compile(r"[\p{Ps}\p{Pe}\p{Pd}\p{Pc}ー、。～]")
 # Some fonts turn these into other signs, such as -> into an arrow or 3x4 into a product.
 _REWRITTEN = re.compile(r"[!-/:-@\[-`{-~]{2,}|\d ?[xX] ?\d|\((?:[cCrR]|tm|TM)\)")
+_BOX_OF = attrgetter("left", "top", "right", "bottom")
 _FLAGS = hb.BufferFlags.BOT | hb.BufferFlags.EOT | hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
 
 
@@ -54,14 +56,17 @@ class Line:
     clusters: list[Cluster]
     vertical: bool
     directions: list[Run]
+    box: Box = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.measure()
+
+    def measure(self) -> None:
+        self.box = bounds(list(map(_BOX_OF, self.clusters)))
 
     @property
     def glyphs(self) -> list[Glyph]:
         return [glyph for cluster in self.clusters for glyph in cluster.glyphs]
-
-    @property
-    def box(self) -> Box:
-        return bounds([(cluster.left, cluster.top, cluster.right, cluster.bottom) for cluster in self.clusters])
 
 
 def shape_line(
@@ -72,7 +77,7 @@ def shape_line(
     pen_x = pen_y = 0.0
     word = 0
     inkless = set()
-    as_typed = [(*match.span(), False) for match in _REWRITTEN.finditer(text)]
+    as_typed = [] if text.isalpha() else [(*match.span(), False) for match in _REWRITTEN.finditer(text)]
     features = {"calt": as_typed, "liga": as_typed} if as_typed else None
     directions = visual_runs(text, right_to_left)
     for start, end, script, font, backwards in _runs(text, fonts, directions):
@@ -114,6 +119,7 @@ def space_out(line: Line, spacing: float) -> None:
         for number, cluster in enumerate(line.clusters):
             shift = (number + cluster.word) * spacing
             cluster.shift(*((0, shift) if line.vertical else (shift, 0)))
+        line.measure()
 
 
 def _has_false_blank(text: str, inkless: set[int], clusters: list[Cluster]) -> bool:

@@ -158,12 +158,13 @@ class Writer:
         text = self.corpus_text(dice)
         if self._is_unspaced:
             while len(text) < LONGEST_JOINED and dice.chance(self._joined):
-                text += self.corpus_text(dice)
+                text = unicodedata.normalize("NFC", text + self.corpus_text(dice))
         elif len(text) > BRIEF and dice.chance(self._brief):
             text = min(text, self.corpus_text(dice), key=len)
         if dice.chance(self._scrambled) and " " not in text:
-            text = "".join(sorted(_WHOLE_LETTER.findall(text), key=lambda _: dice.random())) or text
-        return unicodedata.normalize("NFC", text)
+            letters = sorted(_WHOLE_LETTER.findall(text), key=lambda _: dice.random())
+            text = unicodedata.normalize("NFC", "".join(letters)) or text
+        return text
 
     def _characters_in(self, ems: float) -> int:
         return int(ems / (1.05 if self.is_wide else 0.55))

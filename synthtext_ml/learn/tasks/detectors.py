@@ -21,7 +21,9 @@ from synthtext_ml.learn.training.task import Batch, Plan
 SMALL_PLAN = Plan("muon", 4e-3, batch=8, steps=6000, weight_decay=0.05)
 MEDIUM_PLAN = Plan("muon", 3e-3, batch=12, steps=14_000, weight_decay=0.05)
 SMALL_FRAMING = Framing(256, least_thickness=6)
-SMALL_PIXELLINK = {"pixel": 0.7, "link": 0.8, "min_side": 6, "min_area": 80}
+EAST_THRESHOLDS = {"score": 0.8, "merge_iou": 0.5, "nms_iou": 0.2, "support": 0.4, "min_side": 5, "min_area": 0}
+SMALL_EAST = {"support": 0.6, "large": 40, "margin": 0.1}
+SMALL_PIXELLINK = {"pixel": 0.7, "link": 0.8, "min_side": 6, "min_area": 80, "large": 40, "margin": 0.1}
 VIEWS_PER_SCENE = 5
 
 Arrays = dict[str, np.ndarray]
@@ -62,8 +64,9 @@ class EastTask(DetectorTask):
         "medium": SMALL_FRAMING,
     }
     thresholds: ClassVar[dict[Size, dict[str, float]]] = {
-        size: {"score": 0.8, "merge_iou": 0.5, "nms_iou": 0.2, "support": 0.4, "min_side": 5, "min_area": 0}
-        for size in plans
+        "paper": EAST_THRESHOLDS,
+        "small": EAST_THRESHOLDS | SMALL_EAST,
+        "medium": EAST_THRESHOLDS | SMALL_EAST,
     }
 
     def targets(self, outlines: Sequence[Outline], side: int) -> Arrays:
