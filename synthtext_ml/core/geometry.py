@@ -45,7 +45,9 @@ def warp(
     OpenCV itself counts from pixel centres.
     """
     border = cv2.BORDER_CONSTANT if onto is None else cv2.BORDER_TRANSPARENT
-    return cv2.warpPerspective(image, _TO_CENTRES.dot(homography).dot(_FROM_CENTRES), size, onto, borderMode=border)
+    return cv2.warpPerspective(
+        image, _TO_CENTRES.dot(homography).dot(_FROM_CENTRES), size, onto, cv2.INTER_LINEAR, border
+    )
 
 
 def quad_sides(quads: np.ndarray) -> np.ndarray:

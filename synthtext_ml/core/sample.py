@@ -15,6 +15,7 @@ DONT_CARE = "###"
 UNKNOWN_SCRIPT = "Zzzz"
 NONE = -1
 """The line and block of a word that was in the photo already."""
+_NO_SPANS, _NO_QUADS = np.empty((0, 2), np.int32), np.empty((0, 4, 2), np.float32)
 WORD_COLOUR, IGNORED_COLOUR, CLUSTER_COLOUR = (0, 255, 70), (255, 40, 40), (255, 220, 0)
 
 
@@ -34,9 +35,9 @@ class Word:
     block: int = 0
     polygon: np.ndarray | None = None
     """For a curved word, an outline that follows it: the top from left to right, then the bottom back."""
-    cluster_spans: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int32))
+    cluster_spans: np.ndarray = field(default_factory=lambda: _NO_SPANS)
     """The start and end in `text` of each shaping cluster, in logical order."""
-    cluster_quads: np.ndarray = field(default_factory=lambda: np.empty((0, 4, 2), np.float32))
+    cluster_quads: np.ndarray = field(default_factory=lambda: _NO_QUADS)
 
 
 @dataclass(slots=True, eq=False)

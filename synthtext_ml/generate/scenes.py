@@ -24,7 +24,7 @@ from synthtext_ml.text.balance import text_holding
 from synthtext_ml.text.writer import Passage, Writer
 
 TOO_FEW_WORDS = "the scene has too few legible words"
-USUAL_WORDS = (12, 32)
+USUAL_WORDS = (12, 28)
 FEWEST_AT_FIRST = 4
 """Fewer words than this are settled for only after other photos have been tried."""
 ROOMY = 0.2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from synthtext_ml.core.geometry import Box, box_quads, project, similarity
+from synthtext_ml.core.geometry import Box, box_quads, project, project_box, similarity
 
 RADIANS_A_SIDE = 0.12
 """The stretch of arc that one side of a word's polygon follows."""
@@ -27,19 +27,23 @@ class Bend:
         radii = self.radius - (corners[..., 1] - self.y)
         outer = slice(0, 2) if self.radius > 0 else slice(2, 4)
         radii[:, outer] /= np.cos((angles[:, 1:2] - angles[:, :1]) / 2)
-        return np.stack([self.x + radii * np.sin(angles), self.y + self.radius - radii * np.cos(angles)], axis=-1)
+        corners[..., 0] = self.x + radii * np.sin(angles)
+        corners[..., 1] = self.y + self.radius - radii * np.cos(angles)
+        return corners
 
     def enclose(self, boxes: np.ndarray) -> np.ndarray:
         """The least rectangle along their chord that holds all the boxes once bent."""
         degrees = math.degrees(((boxes[:, 0].min() + boxes[:, 2].max()) / 2 - self.x) / self.radius)
-        level = project(self.quads(boxes), similarity(degrees=degrees)).reshape(-1, 2)
-        return project(box_quads(np.concatenate([level.min(0), level.max(0)])[None])[0], similarity(degrees=-degrees))
+        level = project(self.quads(boxes), similarity(degrees=degrees)).reshape(-1, 2).T.copy()
+        (left, top), (right, bottom) = level.min(1).tolist(), level.max(1).tolist()
+        return np.array(project_box((left, top, right, bottom), similarity(degrees=-degrees)))
 
     def polygon(self, box: Box) -> np.ndarray:
         """An outline of the box that follows the arc: the top from left to right, then the bottom back."""
         left, top, right, bottom = box
-        cuts = np.linspace(left, right, max(2, math.ceil((right - left) / abs(self.radius) / RADIANS_A_SIDE)) + 1)
-        quads = self.quads(np.column_stack(np.broadcast_arrays(cuts[:-1], top, cuts[1:], bottom)))
+        count = max(2, math.ceil((right - left) / abs(self.radius) / RADIANS_A_SIDE))
+        step = (right - left) / count
+        quads = self.quads(np.array([(left + n * step, top, left + (n + 1) * step, bottom) for n in range(count)]))
         return np.concatenate([quads[:, 0], quads[-1:, 1], quads[-1:, 2], quads[::-1, 3]])
 
     def bounds(self, box: Box) -> Box:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -144,9 +145,11 @@ def _span(coordinates: Sequence[float], margin: float, limit: int) -> slice:
 
 def _parts(word: Word, left: int, top: int) -> list[tuple[slice, slice]]:
     """The pixels around each two or three of the word's clusters."""
-    count = len(word.cluster_quads)
-    firsts = np.arange(0, max(1, count - 1), 2) * 4
-    points = word.cluster_quads.reshape(-1, 2) - (left, top)
-    lows = (np.minimum.reduceat(points, firsts) - 2).clip(0).astype(int).tolist()
-    highs = (np.maximum.reduceat(points, firsts) + 3).astype(int).tolist()
-    return [(slice(low[1], high[1]), slice(low[0], high[0])) for low, high in zip(lows, highs, strict=True)]
+    values = word.cluster_quads.ravel().tolist()
+    starts = [*range(0, max(1, len(values) - 8), 16), len(values)]
+    parts = []
+    for start, end in pairwise(starts):
+        xs, ys = values[start:end:2], values[start + 1 : end : 2]
+        rows = slice(max(0, int(min(ys)) - top - 2), int(max(ys)) - top + 3)
+        parts.append((rows, slice(max(0, int(min(xs)) - left - 2), int(max(xs)) - left + 3)))
+    return parts

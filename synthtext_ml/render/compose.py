@@ -22,7 +22,6 @@ from synthtext_ml.render.style import pick_border, pick_spacing
 from synthtext_ml.scene.clearance import clear_of, with_margin
 from synthtext_ml.scene.surface import Site, Surface
 from synthtext_ml.text.bidi import is_right_to_left
-from synthtext_ml.text.scripts import least_legible_em
 from synthtext_ml.text.writer import Passage, Writer
 
 MakePassage = Callable[[Writer, int, float, int], Passage]
@@ -32,7 +31,7 @@ LEAST_HEIGHT = 8
 LINE_PITCH = 1.4
 EMS_A_WORD = 18
 """The area that a word uses up, with its share of the gaps, in square ems."""
-LEAST_SIGN = (4.5, 1.9)
+LEAST_SIGN, ROOMY_SIGN = (5, 2), (9, 4.5)
 """In ems, along the text and across it."""
 SIGN_HEADROOM = 1.12
 """A sign is designed this much larger than it may be, for its far end and its words of small letters."""
@@ -57,31 +56,32 @@ class Composer:
         share = self._recipe.scenes.signs
         spread = min(share, 1 - share)
         if on_signs := int(wanted * (share + self._dice.uniform(-spread, spread)) + self._dice.random()):
-            self._open(self._site.mounts)
+            self._open(self._site.mounts, pick_writer(), (ROOMY_SIGN, LEAST_SIGN))
             self._write(pick_writer, make_passage, on_signs, most, on_signs=True)
         if self.canvas.legible < wanted:
-            self._open(self._site.surfaces)
+            self._open(self._site.surfaces, pick_writer(), (LEAST_SIGN, LEAST_SPOT))
             self._write(pick_writer, make_passage, wanted, most, on_signs=False)
 
-    def _open(self, surfaces: list[Surface]) -> None:
+    def _open(self, surfaces: list[Surface], writer: Writer, sizes: tuple[tuple[float, float], ...]) -> None:
         if not self._recipe.layout.perspective:
             surfaces = [facing_camera(*self._limits.image_size, surface) for surface in surfaces]
-        least_em = max(least_legible_em("a") * self._limits.slack, self._limits.heights[0])
         surfaces = clear_of(surfaces, np.array(self._covered, np.float32))
         # Text stands upright far more often than it lies flat.
-        self._promise = {Room(surface, least_em): 1.0 if surface.upright else 0.3 for surface in surfaces}
+        self._promise = {
+            Room(surface, self._least_em(writer), sizes): 1.0 if surface.upright else 0.3 for surface in surfaces
+        }
 
     def _write(
         self, pick_writer: Callable[[], Writer], make_passage: MakePassage, wanted: int, most: int, on_signs: bool
     ) -> None:
         dice, canvas = self._dice, self.canvas
-        patience = (3 if on_signs else 6) + (wanted - canvas.legible) / 3
+        patience = (2 if on_signs else 4) + (wanted - canvas.legible) / 3
         least_length, least_depth = LEAST_SIGN if on_signs else LEAST_SPOT
         while canvas.legible < wanted and patience > 0 and (room := self._pick_room()):
             if not (spot := room.find_spot(dice)):
                 continue
             writer = pick_writer()
-            least_em = max(writer.least_legible_em * self._limits.slack, self._limits.heights[0])
+            least_em = self._least_em(writer)
             least_cells = spot.cells_an_em(least_em)
             vertical = writer.is_wide and dice.chance(self._recipe.scenes.vertical)
             length, depth = (spot.rows, spot.columns) if vertical else (spot.columns, spot.rows)
@@ -125,6 +125,9 @@ class Composer:
                 board = Board(0.08 * dice.chance(0.5), pictures=[(0, 0, length, 1)]) if dice.chance(0.6) else None
                 self.canvas.decorate(Layout([], box, board), to_image, dice)
             room.take(spot)
+
+    def _least_em(self, writer: Writer) -> float:
+        return max(writer.least_legible_em * self._limits.slack, self._limits.heights[0])
 
     def _pick_room(self) -> Room | None:
         rooms = [room for room in self._promise if room.area]
@@ -180,7 +183,7 @@ class Composer:
             writers,
             min(spot.columns / cells - 2 * CLEARANCE, dice.log_uniform(13, 32)),
             spot.rows / cells - 2 * CLEARANCE,
-            self._pick_line_count(recipe.scenes.lines[1]),
+            recipe.scenes.lines[1] if dice.chance(0.7) else dice.integer(*recipe.scenes.lines),
             self._limits.heights[1] / (cells * spot.across) / 1.1,
             not recipe.scenes.text_height and cells < 1.4 * least_cells and dice.chance(recipe.scenes.fine_print),
         )

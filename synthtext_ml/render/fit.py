@@ -89,11 +89,13 @@ class _Measured:
             if min(upright, along / MOST_SQUEEZED) < 0.82 * self._legible_em:
                 raise Rejected(TOO_SMALL)
         words = placed_words(block, self.flat, to_image, section.passage.writer.language)
-        quads = np.array([word.quad for word in words])
-        if quads.min() < 0 or (quads.max((0, 1)) > self._limits.image_size).any():
-            raise Rejected(NO_ROOM)
-        lowest, highest = self._limits.heights
-        for word, height, is_solid in zip(words, quad_sides(quads)[:, self._across].tolist(), self._solid, strict=True):
+        (lowest, highest), (width, depth) = self._limits.heights, self._limits.image_size
+        for word, is_solid in zip(words, self._solid, strict=True):
+            corners = word.quad.tolist()
+            if not all(0 <= x <= width and 0 <= y <= depth for x, y in corners):
+                raise Rejected(NO_ROOM)
+            first, second, third, fourth = corners[self._across :] + corners[: self._across]
+            height = (math.dist(first, second) + math.dist(third, fourth)) / 2
             if height > highest or (height < lowest and is_solid and not section.is_fine_print):
                 raise Rejected(WRONG_HEIGHT)
             word.ignore = word.ignore or height < lowest or section.is_fine_print

@@ -39,15 +39,14 @@ def flat_words(block: Block) -> list[FlatWord]:
 
 
 def placed_words(block: Block, flat: list[FlatWord], to_image: np.ndarray, language: Language) -> list[Word]:
-    boxes = np.array([box for word in flat for box in word.boxes])
-    cluster_quads = project(block.bend.quads(boxes) if block.bend else box_quads(boxes), to_image).astype(np.float32)
-    quads = project(box_quads(np.array([word.box for word in flat])), to_image).astype(np.float32)
-    words, first = [], 0
-    for word, quad in zip(flat, quads, strict=True):
+    boxes = np.array([word.box for word in flat] + [box for word in flat for box in word.boxes])
+    quads = project(block.bend.quads(boxes) if block.bend else box_quads(boxes), to_image).astype(np.float32)
+    words, first = [], len(flat)
+    for word, quad in zip(flat, quads, strict=False):
         own = slice(first, first := first + len(word.boxes))
         placed = labelled(word.text, word.clusters, quad, language, block.vertical)
         placed.line, placed.ignore = word.row, not word.is_true
-        placed.cluster_spans, placed.cluster_quads = np.array(word.spans, np.int32), cluster_quads[own]
+        placed.cluster_spans, placed.cluster_quads = np.array(word.spans, np.int32), quads[own]
         follow_curve(placed, block, word.clusters, word.box, to_image)
         words.append(placed)
     return words

@@ -1,6 +1,7 @@
 """Finding room for a block on a surface."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -51,22 +52,24 @@ class Spot:
 class Room:
     """What is still free of one surface."""
 
-    def __init__(self, surface: Surface, least_em: float) -> None:
-        """Strips and corners with no room for a short word of `least_em` pixels are left out."""
+    def __init__(self, surface: Surface, em: float, sizes: Sequence[tuple[float, float]]) -> None:
+        """Spots hold the first of the sizes, in ems of so many pixels, until none is left that does; then the next."""
         self.surface = surface
         rows, columns = surface.free.shape
         whole = Spot(0, 0, columns, rows, *local_scale(surface.to_image, columns / 2, rows / 2))
-        cells = min(whole.cells_an_em(least_em), MAX_CELLS)
-        self._least = np.ones((math.ceil(LEAST_SPOT[1] * cells), math.ceil(LEAST_SPOT[0] * cells)), np.uint8)
+        cells = whole.cells_an_em(em)
+        shapes = [(math.ceil(depth * cells), math.ceil(length * cells)) for length, depth in sizes]
+        self._shapes = [shape for shape in shapes if shape[0] <= rows and shape[1] <= columns]
         self._free = cv2.copyMakeBorder(surface.free, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
         self._cell_area = surface.area / max(1, cv2.countNonZero(surface.free))
-        self.area = surface.area
+        self.area = surface.area if self._shapes else 0
 
     def find_spot(self, dice: Dice) -> Spot | None:
-        """The largest free rectangle around a random free cell. With none left, the room's area becomes 0."""
-        centres = cv2.erode(self._free, self._least).view(bool).ravel().nonzero()[0]
+        """The largest free rectangle around a random free cell, or None if the size that was due has run out."""
+        centres = cv2.erode(self._free, np.ones(self._shapes[0], np.uint8)).view(bool).ravel().nonzero()[0]
         if not len(centres):
-            self.area = 0
+            del self._shapes[0]
+            self.area = self.area if self._shapes else 0
             return None
         y, x = divmod(int(centres[dice.integer(0, len(centres) - 1)]), self._free.shape[1])
         up, down = int(self._free[y::-1, x].argmin()), int(self._free[y:, x].argmin())

@@ -79,10 +79,10 @@ def _stacked(brief: Brief, set_text: SetText, dice: Dice, width: float, height: 
     tallest = max(1, (height - 1.5) / 1.9) if dice.chance(0.8) else height / 1.05
     heading = min(dice.log_uniform(1.3, 5), width / SHORTEST_HEADING, tallest, brief.largest)
     parts = [(first, heading, 1)]
-    if second is not first or dice.chance(0.4):
+    if second is not first or dice.chance(0.25):
         parts.append((second, heading * dice.uniform(0.45, 0.9), 1))
-    parts += [(dice.pick(brief.writers), min(dice.uniform(1, 1.2), heading), dice.integer(1, 4)) for _ in range(2)]
-    if dice.chance(0.2):
+    parts += [(dice.pick(brief.writers), min(dice.uniform(1, 1.2), heading), dice.integer(2, 5)) for _ in range(2)]
+    if height > 7 and dice.chance(0.25):
         parts.insert(0, (dice.pick(brief.writers), 1, 1))
     if brief.fine_print:
         parts.append((first, dice.uniform(*FINE_PRINT), 1))

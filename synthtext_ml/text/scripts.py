@@ -67,15 +67,16 @@ def script_runs(text: str) -> list[tuple[int, int, str]]:
 
 def label_script(text: str, usual: str = COMMON) -> str:
     """The ISO 15924 code of a label. Han follows `usual`, and Latin within another script counts if it is that."""
-    scripts = [script for script in map(script_of, text) if script not in (COMMON, "Latn")]
-    if (not scripts or usual == "Latn") and "Latn" in map(script_of, text):
+    distinct = set(map(script_of, text)) - {COMMON}
+    if "Latn" in distinct and (len(distinct) == 1 or usual == "Latn"):
         return "Latn"
+    scripts = [script for script in map(script_of, text) if script not in (COMMON, "Latn")]
     if not scripts:
         return COMMON
     for script in scripts:
         if script in _SYSTEM_OF:
             return _SYSTEM_OF[script]
-    script = max(dict.fromkeys(scripts), key=scripts.count)
+    script = scripts[0] if len(distinct) == 1 else max(dict.fromkeys(scripts), key=scripts.count)
     return usual if script == HAN and usual in HAN_SYSTEMS else script
 
 
