@@ -13,7 +13,7 @@ from synthtext_ml.core import settings
 from synthtext_ml.core.errors import InputError
 
 _NO_CAMERA = dict.fromkeys(settings.CameraSettings.model_fields, 0)
-_FLAT_PAINT = {"heavy": 0, "relief": 0, "glow": 0, "wear": 0}
+_FLAT_PAINT = {"faded": 0, "heavy": 0, "relief": 0, "glow": 0, "wear": 0}
 _PAINTED = {"signs": 0, "distractors": 0, "shadows": 0, "defocus": 0, "match_photo": False, "vertical": 0}
 _ALONE = {"neighbours": 0, "borders": 0, "wires": 0}
 PRESETS: dict[str, dict[str, Any]] = {

@@ -72,6 +72,7 @@ class StyleSettings(Section):
     shadow: Share = 0.12
     relief: Share = 0.1
     glow: Share = 0.15
+    faded: Share = 0.2
     wear: Share = 0.08
     opacity: Range[Annotated[float, Field(ge=0.3, le=1)]] = (0.85, 1.0)
     min_contrast: Annotated[float, Field(ge=0, le=150)] = 30
@@ -99,7 +100,7 @@ class SceneSettings(Section):
     poisson: Share = 0.1
     signs: Share = 0.85
     fine_print: Share = 0.2
-    distractors: Share = 0.6
+    distractors: Share = 0.75
     shadows: Share = 0.12
     defocus: Share = 0.25
     match_photo: bool = True

@@ -33,6 +33,7 @@ EMS_A_WORD = 18
 """The area that a word uses up, with its share of the gaps, in square ems."""
 LEAST_SIGN, ROOMY_SIGN = (5, 2), (9, 4.5)
 """In ems, along the text and across it."""
+MOST_DISTRACTORS = 4
 SIGN_HEADROOM = 1.12
 """A sign is designed this much larger than it may be, for its far end and its words of small letters."""
 
@@ -112,17 +113,17 @@ class Composer:
     def add_distractors(self) -> None:
         """Text-free signs and patterns, in the room that is left."""
         dice = self._dice
-        for _ in range(3):
+        for _ in range(MOST_DISTRACTORS):
             if not dice.chance(self._recipe.scenes.distractors) or not (room := self._pick_room()):
-                return
+                continue
             if not (spot := room.find_spot(dice)):
                 continue
             if not spot.is_too_slanted:
                 length = min(dice.log_uniform(1, 6), 1.5 * spot.columns / spot.rows + 0.5)
                 box = -0.25, -0.25, length + 0.25, 1.25
-                em = self._recipe.scenes.size * dice.log_uniform(0.015, 0.08)
+                em = self._recipe.scenes.size * dice.log_uniform(0.015, 0.07)
                 to_image, spot = room.fit(box, 0, spot, em, 0, dice)
-                board = Board(0.08 * dice.chance(0.5), pictures=[(0, 0, length, 1)]) if dice.chance(0.6) else None
+                board = Board(0.08 * dice.chance(0.5), pictures=[(0, 0, length, 1)]) if dice.chance(0.45) else None
                 self.canvas.decorate(Layout([], box, board), to_image, dice)
             room.take(spot)
 

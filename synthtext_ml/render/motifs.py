@@ -7,6 +7,7 @@ import numpy as np
 
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.geometry import Box, box_quads
+from synthtext_ml.render.fields import grain
 
 ARROW = np.array(((-1, -0.3), (0.1, -0.3), (0.1, -0.8), (1, 0), (0.1, 0.8), (0.1, 0.3), (-1, 0.3)))
 
@@ -16,7 +17,9 @@ def motif(box: Box, dice: Dice) -> np.ndarray:
     left, top, right, bottom = box
     width, height = right - left, bottom - top
     is_long = width > 1.6 * height
-    make: Callable[[float, Dice], np.ndarray] = dice.pick((_row, _row, _bars, _grille) if is_long else (_row, _grille))
+    make: Callable[[float, Dice], np.ndarray] = dice.pick(
+        (_row, _bars, _grille, _specks, _specks) if is_long else (_row, _grille, _specks)
+    )
     return make(width / height, dice) * height + (left, top)
 
 
@@ -34,6 +37,22 @@ def _row(length: float, dice: Dice) -> np.ndarray:
     return np.asarray(centres[:, None] + emblem * min(1, length) * dice.uniform(0.3, 0.48))
 
 
+def _specks(length: float, dice: Dice) -> np.ndarray:
+    """Blobs of one kind, strewn about: lamps, leaves, goods or the parts of a pictogram."""
+    radius, slimness, turn = (
+        dice.log_uniform(0.08, 0.32) * min(1, length),
+        dice.uniform(0.25, 1),
+        dice.uniform(0, math.pi),
+    )
+    count = min(30, max(3, int(dice.uniform(0.08, 0.22) * length / radius**2)))
+    draws = (grain((count, 4), dice.random()) * np.uint8(37) / 255)[:, None]
+    angles = np.arange(corners := dice.pick((3, 4, 8, 8))) * (math.tau / corners)
+    turns = turn + draws[..., 2] * dice.pick((0.3, 3))
+    blobs = (np.cos(angles) + 1j * slimness * np.sin(angles)) * np.exp(1j * turns) * radius * (0.5 + draws[..., 3] / 2)
+    centres = radius + draws[..., :2] * (length - 2 * radius, 1 - 2 * radius)
+    return np.asarray(centres + np.stack([blobs.real, blobs.imag], -1))
+
+
 def _bars(length: float, dice: Dice) -> np.ndarray:
     """Uneven stripes, as of a bar code or a shelf of books."""
     count = min(40, max(6, int(length * dice.uniform(2, 5))))
@@ -41,7 +60,10 @@ def _bars(length: float, dice: Dice) -> np.ndarray:
     edges *= length / edges[-1]
     ragged = 0.3 * dice.chance(0.5)
     tops = [ragged * dice.random() for _ in range(count)]
-    return box_quads(np.column_stack([edges[::2], tops, edges[1::2], np.ones(count)]))
+    bars = box_quads(np.column_stack([edges[::2], tops, edges[1::2], np.ones(count)]))
+    lean = min(0.5, length / 4) * dice.pick((0, 0, dice.random()))
+    bars[..., 0] = bars[..., 0] * (1 - lean / length) + lean * (1 - bars[..., 1])
+    return bars
 
 
 def _grille(length: float, dice: Dice) -> np.ndarray:
