@@ -18,7 +18,7 @@ from synthtext_ml.scene.files import resized
 DECODERS = {"east": decode_east, "pixellink": decode_pixellink}
 SAME_WORD_IOU = 0.3
 FARTHER = 2.5
-EXPLAINED = 0.9
+SURE, EXPLAINED = 0.8, 0.9
 
 
 def detect(model: Model, image: np.ndarray, size: int | None, changes: Mapping[str, float]) -> list[FoundWord]:
@@ -32,7 +32,7 @@ def detect(model: Model, image: np.ndarray, size: int | None, changes: Mapping[s
             model, resized(seen, max(SIDE_MULTIPLE, round(max(seen.shape[:2]) / FARTHER))), image.shape, thresholds
         )
         least = large * max(image.shape[:2]) / max(seen.shape[:2])
-        found = _with_large(found, [word for word in afar if _sides(word).min() >= least])
+        found = _with_large(found, [word for word in afar if _is_surely_large(word, least)])
     found = [
         word
         for word in found
@@ -51,6 +51,12 @@ def _look(model: Model, seen: np.ndarray, shape: tuple[int, ...], thresholds: Ma
     for word in found:
         word.quad *= np.array([shape[1] / width, shape[0] / height], np.float32)
     return found
+
+
+def _is_surely_large(word: FoundWord, least_thickness: float) -> bool:
+    """A short word fits the field of view at any size, and from afar many things look like one."""
+    thickness, length = sorted(_sides(word).tolist())
+    return bool(thickness >= least_thickness and length > 2 * thickness and word.confidence >= SURE)
 
 
 def _with_large(found: list[FoundWord], large: list[FoundWord]) -> list[FoundWord]:

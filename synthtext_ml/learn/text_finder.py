@@ -15,13 +15,13 @@ from synthtext_ml.scene.files import resized
 SEEN_SIZES = (640, 960)
 """The least and the most for the longer side at which the detector sees a photo."""
 SURE_DETECTION = 0.9
-FAIR_READING = 0.5
+FAIR_READING, POOR_READING = 0.5, 0.3
 LEAST_AREA = 16
 """In the pixels seen, and within the photo."""
 
 
 class TextFinder:
-    """A false find costs a hard negative, but a miss leaves an unlabelled positive, so either model's word will do."""
+    """A false find costs a hard negative, but a miss leaves an unlabelled positive, so a poor reading may do."""
 
     def __init__(self, models: Sequence[Path], device: torch.device) -> None:
         self._reader = Reader([Model.load(path).to(device) for path in models])
@@ -30,10 +30,12 @@ class TextFinder:
         """Quads (n, 4, 2) within the photo, in its pixels."""
         seen = resized(photo, int(np.clip(max(photo.shape[:2]), *SEEN_SIZES)))
         found = self._reader.detect(seen)
-        kept = [word.quad for word in found if word.confidence >= SURE_DETECTION]
-        doubtful = [word.quad for word in found if word.confidence < SURE_DETECTION]
-        readings = self._reader.transcribe([cut_out(seen, quad) for quad in doubtful])
-        kept += [quad for quad, reading in zip(doubtful, readings, strict=True) if reading.confidence >= FAIR_READING]
+        readings = self._reader.transcribe([cut_out(seen, word.quad) for word in found])
+        kept = [
+            word.quad
+            for word, reading in zip(found, readings, strict=True)
+            if reading.confidence >= (POOR_READING if word.confidence >= SURE_DETECTION else FAIR_READING)
+        ]
         size = np.array(seen.shape[1::-1], np.float32)
         quads = [quad for quad in (quad.clip(0, size) for quad in kept) if cv2.contourArea(quad) >= LEAST_AREA]
         return np.asarray(np.reshape(quads, (-1, 4, 2)) / size * photo.shape[1::-1])

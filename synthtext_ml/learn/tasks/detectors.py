@@ -19,8 +19,8 @@ from synthtext_ml.learn.training.schedules import constant
 from synthtext_ml.learn.training.task import Batch, Plan
 
 SMALL_PLAN = Plan("muon", 4e-3, batch=8, steps=6000, weight_decay=0.05)
-MEDIUM_PLAN = Plan("muon", 3e-3, batch=12, steps=14_000, weight_decay=0.05)
-SMALL_FRAMING = Framing(256, least_thickness=6)
+MEDIUM_PLAN = Plan("muon", 3e-3, batch=8, steps=14_000, weight_decay=0.05)
+SMALL_FRAMING, MEDIUM_FRAMING = Framing(256, least_thickness=6), Framing(320, least_thickness=6)
 EAST_THRESHOLDS = {"score": 0.8, "merge_iou": 0.5, "nms_iou": 0.2, "support": 0.4, "min_side": 5, "min_area": 0}
 SMALL_EAST = {"support": 0.6, "large": 40, "margin": 0.1}
 SMALL_PIXELLINK = {"pixel": 0.7, "link": 0.8, "min_side": 6, "min_area": 80, "large": 40, "margin": 0.1}
@@ -61,7 +61,7 @@ class EastTask(DetectorTask):
     framings: ClassVar[dict[Size, Framing]] = {
         "paper": Framing(512, least_thickness=10),
         "small": SMALL_FRAMING,
-        "medium": SMALL_FRAMING,
+        "medium": MEDIUM_FRAMING,
     }
     thresholds: ClassVar[dict[Size, dict[str, float]]] = {
         "paper": EAST_THRESHOLDS,
@@ -86,7 +86,7 @@ class PixelLinkTask(DetectorTask):
     framings: ClassVar[dict[Size, Framing]] = {
         "paper": Framing(512, least_thickness=10, area=(0.1, 1), most_stretch=2, quarter_turns=0.5),
         "small": SMALL_FRAMING,
-        "medium": SMALL_FRAMING,
+        "medium": MEDIUM_FRAMING,
     }
     thresholds: ClassVar[dict[Size, dict[str, float]]] = {
         "paper": {"pixel": 0.8, "link": 0.8, "min_side": 10, "min_area": 300},
