@@ -68,7 +68,7 @@ class LayoutSettings(Section):
 class StyleSettings(Section):
     colours: Literal["natural", "black"] = "natural"
     outline: Share = 0.12
-    heavy: Share = 0.1
+    heavy: Share = 0.15
     shadow: Share = 0.12
     relief: Share = 0.1
     glow: Share = 0.15
@@ -109,7 +109,7 @@ class SceneSettings(Section):
 class WordSettings(Section):
     height: Annotated[int, Field(ge=16, le=512)] = 32
     background: Literal["photo", "plain", "white"] = "photo"
-    margin: Range[Annotated[float, Field(ge=0, le=1)]] = (0.0, 0.3)
+    margin: Range[Annotated[float, Field(ge=0, le=1)]] = (0.0, 0.25)
     neighbours: Share = 0.3
     borders: Share = 0.2
     wires: Share = 0.05

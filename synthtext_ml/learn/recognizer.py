@@ -1,6 +1,9 @@
 """Reading crops with a CTC recogniser."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import attrgetter
 
 import cv2
 import numpy as np
@@ -12,14 +15,26 @@ from synthtext_ml.core.found import FoundWord
 from synthtext_ml.learn.data.crops import batches_by_width, grey_line, laid_down
 from synthtext_ml.learn.model import Model
 from synthtext_ml.learn.nets.recognizer import HEIGHT
+from synthtext_ml.learn.second_looks import second_looks
 from synthtext_ml.text.bidi import flipped
-from synthtext_ml.text.scripts import COMMON, HAN_SYSTEMS, script_of
+from synthtext_ml.text.scripts import COMMON, HAN, HAN_SYSTEMS, script_of
 from synthtext_ml.text.visual import logical_order
 
 MAY_BE_A_COLUMN = 1.3
 MAY_BE_ONE_CHARACTER = 3.5
 """Both are a crop's height over its width."""
 UPRIGHT_PREFERENCE = 1.15
+SURE = 0.8
+MIXING_COST = 4
+"""In nats."""
+
+
+@dataclass(slots=True)
+class _Reading:
+    answer: FoundWord
+    merit: float
+    """The path's chance, taken for each character."""
+    turns: int = 0
 
 
 class Recognizer:
@@ -27,31 +42,56 @@ class Recognizer:
 
     def __init__(self, model: Model, alphabet: str = "", scripts: Sequence[str] = ()) -> None:
         self._model = model
-        self._characters = ("", *model.spec.labels)
         self._allowed = _allowed_classes(model.spec.labels, alphabet, scripts)
+        characters = ("", *model.spec.labels)
+        self._characters = [characters[number] for number in self._allowed.tolist()]
+        self._systems = np.array([_writing_system(character) for character in self._characters])
 
     def __call__(self, crops: Sequence[np.ndarray]) -> list[FoundWord]:
-        return [answer for answer, _ in self.read_any_way_up(crops)]
+        """For crops that were cut in any way. One that is hard to read gets second looks."""
+        best = self._first_looks(crops)
+        unsure = [index for index, reading in enumerate(best) if reading.merit < SURE and not reading.turns]
+        looks = [(index, line) for index in unsure for line in second_looks(crops[index], HEIGHT)]
+        for (index, _), reading in zip(looks, self._read([line for _, line in looks]), strict=True):
+            best[index] = max(best[index], reading, key=attrgetter("merit"))
+        return [reading.answer for reading in best]
 
     def read_any_way_up(self, crops: Sequence[np.ndarray]) -> list[tuple[FoundWord, int]]:
-        """Each crop's surest reading, and the anticlockwise quarter turns that gave it."""
-        tries = [(index, *view) for index, crop in enumerate(crops) for view in _views(crop)]
-        answers = self._read([grey_line(view, HEIGHT) for _, _, view in tries])
-        best: dict[int, tuple[float, FoundWord, int]] = {}
-        for (index, turns, _), answer in zip(tries, answers, strict=True):
-            merit = answer.confidence * (1 if turns else UPRIGHT_PREFERENCE)
-            if index not in best or merit > best[index][0]:
-                best[index] = merit, answer, turns
-        return [(answer, turns) for _, answer, turns in best.values()]
+        """For crops that were cut straight: each one's surest reading, and its anticlockwise quarter turns."""
+        return [(reading.answer, reading.turns) for reading in self._first_looks(crops)]
 
-    def _read(self, lines: Sequence[np.ndarray]) -> list[FoundWord]:
-        answers: dict[int, FoundWord] = {}
+    def _first_looks(self, crops: Sequence[np.ndarray]) -> list[_Reading]:
+        tries = [(index, *view) for index, crop in enumerate(crops) for view in _views(crop)]
+        readings: list[list[_Reading]] = [[] for _ in crops]
+        for (index, turns, _), reading in zip(
+            tries, self._read([grey_line(view, HEIGHT) for *_, view in tries]), strict=True
+        ):
+            reading.turns, reading.merit = turns, reading.merit / (UPRIGHT_PREFERENCE if turns else 1)
+            readings[index].append(reading)
+        return [max(own, key=attrgetter("merit")) for own in readings]
+
+    def _read(self, lines: Sequence[np.ndarray]) -> list[_Reading]:
+        readings: dict[int, _Reading] = {}
         for indices, batch in batches_by_width(lines):
             logits = self._model(batch)
-            chances, classes = logits.index_select(2, self._allowed.to(logits.device)).softmax(2).cpu().max(2)
-            for index, path, path_chances in zip(indices, self._allowed[classes], chances, strict=True):
-                answers[index] = decode_path(path.numpy(), path_chances.numpy(), self._characters)
-        return [answers[index] for index in range(len(lines))]
+            if len(self._allowed) < logits.shape[2]:
+                logits = logits.index_select(2, self._allowed.to(logits.device))
+            readings.update(zip(indices, map(self._decode, logits.log_softmax(2).cpu().numpy()), strict=True))
+        return [readings[index] for index in range(len(lines))]
+
+    def _decode(self, log_chances: np.ndarray) -> _Reading:
+        """A word that mixes scripts must be far likelier than the best one that does not."""
+        frames, path = np.arange(len(log_chances)), log_chances.argmax(1)
+        if len(systems := sorted(set(self._systems[path].tolist()) - {COMMON})) > 1:
+            paths = [path]
+            for system in systems:
+                classes = np.flatnonzero((self._systems == system) | (self._systems == COMMON))
+                paths.append(classes[log_chances[:, classes].argmax(1)])
+            totals = [log_chances[frames, each].sum() - MIXING_COST * (each is path) for each in paths]
+            path = paths[np.argmax(totals)]
+        along = log_chances[frames, path]
+        answer = decode_path(path, np.exp(along), self._characters)
+        return _Reading(answer, math.exp(along.sum() / len(answer.text)) if answer.text else 0)
 
 
 def decode_path(path: np.ndarray, chances: np.ndarray, characters: Sequence[str]) -> FoundWord:
@@ -70,6 +110,12 @@ def _views(crop: np.ndarray) -> list[tuple[int, np.ndarray]]:
     if tallness > MAY_BE_A_COLUMN:
         views += [(1, laid_down(crop)), (3, cv2.rotate(crop, cv2.ROTATE_90_CLOCKWISE))]
     return views
+
+
+def _writing_system(character: str) -> str:
+    """Its script, but kana count as Han. The blank goes with every script."""
+    script = script_of(character) if character else COMMON
+    return HAN if script in HAN_SYSTEMS["Jpan"] else script
 
 
 def _allowed_classes(labels: Sequence[str], alphabet: str, scripts: Sequence[str]) -> Tensor:

@@ -10,6 +10,7 @@ import torch
 from synthtext_ml.formats.crops import cut_out
 from synthtext_ml.learn.model import Model
 from synthtext_ml.learn.reader import Reader
+from synthtext_ml.learn.recognizer import Recognizer
 from synthtext_ml.scene.files import resized
 
 SEEN_SIZES = (640, 960)
@@ -24,16 +25,17 @@ class TextFinder:
     """A false find costs a hard negative, but a miss leaves an unlabelled positive, so a poor reading may do."""
 
     def __init__(self, models: Sequence[Path], device: torch.device) -> None:
-        self._reader = Reader([Model.load(path).to(device) for path in models])
+        detector, recognizer = (Model.load(path).to(device) for path in models)
+        self._reader, self._recognizer = Reader([detector]), Recognizer(recognizer)
 
     def __call__(self, photo: np.ndarray) -> np.ndarray:
         """Quads (n, 4, 2) within the photo, in its pixels."""
         seen = resized(photo, int(np.clip(max(photo.shape[:2]), *SEEN_SIZES)))
         found = self._reader.detect(seen)
-        readings = self._reader.transcribe([cut_out(seen, word.quad) for word in found])
+        readings = self._recognizer.read_any_way_up([cut_out(seen, word.quad) for word in found])
         kept = [
             word.quad
-            for word, reading in zip(found, readings, strict=True)
+            for word, (reading, _) in zip(found, readings, strict=True)
             if reading.confidence >= (POOR_READING if word.confidence >= SURE_DETECTION else FAIR_READING)
         ]
         size = np.array(seen.shape[1::-1], np.float32)

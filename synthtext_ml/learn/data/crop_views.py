@@ -10,9 +10,11 @@ from synthtext_ml.core.sample import Kind, Sample, Word
 from synthtext_ml.formats.crops import MARGIN, cut_out
 from synthtext_ml.learn.data.crops import grey_line
 
-WARP_CHANCE = 0.2
-CLIP_CHANCE = 0.15
+WARP_CHANCE = 0.06
+CLIP_CHANCE = 0.25
+SLOPE_CHANCE = 0.1
 BLUR_CHANCE = 0.15
+SPREAD_CHANCE = 0.12
 
 
 def word_crops(sample: Sample, kind: Kind, rng: np.random.Generator | None = None) -> Iterator[tuple[np.ndarray, Word]]:
@@ -38,14 +40,23 @@ def empty_crop(scene: Sample, rng: np.random.Generator) -> np.ndarray | None:
 
 def varied_line(crop: np.ndarray, height: int, rng: np.random.Generator) -> np.ndarray:
     stretch, invert, warp, blur = rng.random(4).tolist()
-    line = grey_line(crop, height, 0.9 + 0.35 * stretch)
-    if warp < WARP_CHANCE + CLIP_CHANCE:
-        # A box that is too tight shaves the letters, but must lose none.
-        reach = (-0.02, 0.22) if warp < WARP_CHANCE else (-0.08, 0)
+    line = grey_line(crop, height, 0.82 * 1.55**stretch)
+    if warp < WARP_CHANCE + CLIP_CHANCE + SLOPE_CHANCE:
         corners = box_quads(np.array([[0, 0, line.shape[1], height]], np.float32))[0]
+        # A box that is too tight shaves the letters, but must lose none.
+        reach = (-0.08, 0) if warp < CLIP_CHANCE else (-0.02, 0.2)
         moved = corners + np.sign(corners - 1) * rng.uniform(*reach, (4, 2)) * min(line.shape)
+        if warp > WARP_CHANCE + CLIP_CHANCE:
+            # The upright box around a word that climbs or falls is taller, and so the word is smaller in it.
+            lift = rng.uniform(0.1, 0.6) * min(line.shape)
+            moved[:, 1] = corners[:, 1] + lift * np.array((-1, 0, 1, 0) if rng.random() < 0.5 else (0, -1, 0, 1))
+            corners[:, 0] *= (height / (height + lift)) ** 0.5
         homography = cv2.getPerspectiveTransform(moved.astype(np.float32), corners)
-        line = cv2.warpPerspective(line, homography, line.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+        size = max(2, round(corners[1, 0])), height
+        line = cv2.warpPerspective(line, homography, size, borderMode=cv2.BORDER_REPLICATE)
     if blur < BLUR_CHANCE:
-        line = cv2.GaussianBlur(line, (0, 0), height * rng.uniform(0.015, 0.04))
+        line = cv2.GaussianBlur(line, (0, 0), height * rng.uniform(0.015, 0.045))
+    if blur > 1 - SPREAD_CHANCE:
+        # Light or ink spreads, and leaves strokes thicker or thinner.
+        line = (cv2.dilate if rng.random() < 0.5 else cv2.erode)(line, np.ones((2, 2), np.uint8))
     return ~line if invert < 0.3 else line
