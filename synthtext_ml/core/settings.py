@@ -60,7 +60,7 @@ class LayoutSettings(Section):
     angle: Range[Annotated[float, Field(ge=-180, le=180)]] | None = None
     perspective: bool = True
     oblique: Share = 0.35
-    curved: Share = 0.05
+    curved: Share = 0.03
     spaced: Share = 0.2
     spacing: Range[Annotated[float, Field(ge=0, le=2)]] = (0.02, 0.3)
 
@@ -68,11 +68,11 @@ class LayoutSettings(Section):
 class StyleSettings(Section):
     colours: Literal["natural", "black"] = "natural"
     outline: Share = 0.12
-    heavy: Share = 0.15
+    heavy: Share = 0.05
     shadow: Share = 0.12
     relief: Share = 0.1
     glow: Share = 0.15
-    faded: Share = 0.2
+    faded: Share = 0.06
     wear: Share = 0.08
     opacity: Range[Annotated[float, Field(ge=0.3, le=1)]] = (0.85, 1.0)
     min_contrast: Annotated[float, Field(ge=0, le=150)] = 30
@@ -81,9 +81,9 @@ class StyleSettings(Section):
 class CameraSettings(Section):
     light: Share = 0.5
     glare: Share = 0.1
-    blur: Share = 0.6
+    blur: Share = 0.45
     motion: Share = 0.12
-    low_resolution: Share = 0.55
+    low_resolution: Share = 0.45
     noise: Share = 0.7
     sharpen: Share = 0.25
     jpeg: Share = 0.3
@@ -109,7 +109,7 @@ class SceneSettings(Section):
 class WordSettings(Section):
     height: Annotated[int, Field(ge=16, le=512)] = 32
     background: Literal["photo", "plain", "white"] = "photo"
-    margin: Range[Annotated[float, Field(ge=0, le=1)]] = (0.0, 0.25)
+    margin: Range[Annotated[float, Field(ge=0, le=1)]] = (0.0, 0.24)
     neighbours: Share = 0.3
     borders: Share = 0.2
     wires: Share = 0.05

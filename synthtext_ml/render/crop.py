@@ -121,7 +121,7 @@ def _frame(
     thickness = max(min(block.straight_box[2 + across] - block.straight_box[across], sides[across]), LEAST_THICKNESS)
     least, most = recipe.words.margin
     # Some detectors and labellers cut close on every side, and others leave room.
-    spread = (most - least) * min(1, max(0, dice.uniform(-0.2, 1.4)))
+    spread = (most - least) * min(1, max(0, dice.uniform(-0.1, 2.4)))
     for axis in (0, 1):
         before, after = thickness * (least + spread * dice.random()), thickness * (least + spread * dice.random())
         for side in neighbours if axis == across else ():

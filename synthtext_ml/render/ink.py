@@ -13,7 +13,7 @@ from synthtext_ml.text.raster import rasterize
 
 OVERSAMPLING = 1.35
 """Small letters are drawn larger than they will be seen, since the warp softens them."""
-SMALL_EM = 22
+SMALL_EM = 32
 MOST_SQUEEZED = 0.7
 """Letters seen at a slant may be this much narrower than the least size."""
 

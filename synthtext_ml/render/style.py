@@ -71,7 +71,7 @@ def pick_style(
         least = settings.min_contrast * (1.7 + min(10 / em, 0.7)) + 3 * roughness
         fill = standing_out(dice, behind, min(least / opacity, max(least, 110)))
         if dice.chance(settings.faded):
-            share = min(1, 0.9 * least / opacity / (abs(luminance(fill) - luminance(behind)) + 1))
+            share = min(1, least / opacity / (abs(luminance(fill) - luminance(behind)) + 1))
             red, green, blue = [under + share * (own - under) for own, under in zip(fill, behind, strict=True)]
             fill = red, green, blue
     outline = _pick_outline_colour(dice, fill) if outlined else fill

@@ -74,7 +74,6 @@ def open_font(face: Face, variation: int = 0) -> Font:
     for tag, (low, high) in face.axes.items():
         usual = {"wdth": 100, "slnt": 0}.get(tag)
         as_usual = usual is not None and low <= usual <= high and dice.chance(0.6)
-        # Signs are set in bold more often than in light.
-        point[tag] = usual if as_usual else round(low + (high - low) * dice.random() ** (0.7 if tag == "wght" else 1))
+        point[tag] = usual if as_usual else round(dice.uniform(low, high))
     font.set_variations(point)
     return Font(font, " ".join([face.name, *(f"{tag}={value}" for tag, value in point.items())]), face.han_forms)

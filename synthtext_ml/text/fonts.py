@@ -120,9 +120,7 @@ class FontSet:
 def _shares(faces: Sequence[Face]) -> list[float]:
     """Families get equal shares. Within one, the upright regular and bold faces that signs favour get most."""
     liking = [
-        (0.08 if face.weight < 300 else 0.4 if face.weight < 400 else 1 + (face.weight > 500) / 2)
-        / (1 + 3 * face.italic)
-        for face in faces
+        (0.08 if face.weight < 300 else 0.4 if face.weight < 400 else 1) / (1 + 3 * face.italic) for face in faces
     ]
     totals: Counter[str] = Counter()
     for face, like in zip(faces, liking, strict=True):

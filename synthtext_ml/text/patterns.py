@@ -67,7 +67,7 @@ SYMBOLS = (
     "#",
 )
 ACRONYMS = ("{A}", "{AA}", "{AAA}", "{AAA}", "{A9}")
-PUNCTUATION = ("{}.", "{}.", "{}:", "{}!", "({})", '"{}"', "{}-", "{},")
+PUNCTUATION = ("{}.", "{}.", "{}:", "{}!", "({})", '"{}"', "{}-", "{},", "{}!", "{}?")
 WIDE_PUNCTUATION = ("「{}」", "（{}）", "{}！", "{}：", "【{}】", "({})")
 DOMAINS = ("com", "com", "org", "net", "info")
 PLACEHOLDERS = {"9": string.digits, "A": string.ascii_uppercase, "a": string.ascii_lowercase}
@@ -111,7 +111,7 @@ class Patterns:
 
     def mix(self, text: str, dice: Dice) -> str:
         """The text with digits, punctuation or, in another script, some Latin."""
-        if dice.chance(0.3):
+        if dice.chance(0.75 if self._language.script == "Latn" else 0.3):
             return dice.pick(WIDE_PUNCTUATION if is_wide(text[-1]) else PUNCTUATION).format(text)
         if self._language.script == "Latn" or dice.chance(0.55):
             guest = self._in_own_digits(str(int(dice.log_uniform(1, 2100))), dice)

@@ -28,14 +28,15 @@ OUTSIDE_ALPHABET = "the text leaves the alphabet"
 FRAGMENT = "the text has a stray mark or nothing to see"
 MOST_DRAWS = 50_000
 SHORTER_TRIES = 3
-BRIEF = 5
+VERY_BRIEF, VERY_BRIEF_RIVALS = 0.12, 9
+"""Little words such as "of" are far commoner on signs than in a flattened word list."""
 LONGEST_JOINED = 10
 BUNDLED_DEFAULTS = {
-    "upper": 0.5,
+    "upper": 0.52,
     "title": 0.3,
     "patterns": 0.08,
     "mixed": 0.06,
-    "brief": 0.7,
+    "brief": 0.8,
     "scrambled": 0.04,
     "joined": 0.35,
 }
@@ -159,11 +160,18 @@ class Writer:
         if self._is_unspaced:
             while len(text) < LONGEST_JOINED and dice.chance(self._joined):
                 text = unicodedata.normalize("NFC", text + self.corpus_text(dice))
-        elif len(text) > BRIEF and dice.chance(self._brief):
-            text = min(text, self.corpus_text(dice), key=len)
+        elif dice.chance(self._brief):
+            rivals = (
+                VERY_BRIEF_RIVALS
+                if dice.chance(VERY_BRIEF)
+                else 2
+                if " " in text
+                else int(len(text) > 6 and dice.chance(0.5))
+            )
+            text = min([text, *(self.corpus_text(dice) for _ in range(rivals))], key=len)
         if dice.chance(self._scrambled) and " " not in text:
             letters = sorted(_WHOLE_LETTER.findall(text), key=lambda _: dice.random())
-            text = unicodedata.normalize("NFC", "".join(letters)) or text
+            text = unicodedata.normalize("NFC", "".join(letters[:1] if dice.chance(0.4) else letters)) or text
         return text
 
     def _characters_in(self, ems: float) -> int:
