@@ -28,8 +28,8 @@ from synthtext_ml.learn.model import Model
 from synthtext_ml.metrics.detection import DetectionScorer, JointScorer
 from synthtext_ml.metrics.end_to_end import EndToEndScorer
 from synthtext_ml.scene.cache import PhotoCache
-from synthtext_ml.scene.clearance import LEAST_MARGIN, clear_of
-from synthtext_ml.scene.model_file import TEXT_MODEL_NAMES
+from synthtext_ml.scene.clearance import LEAST_MARGIN, clear_of, with_margin
+from synthtext_ml.scene.model_file import TEXT_MODEL_NAMES, text_model_files
 from synthtext_ml.scene.photos import PhotoSet
 from synthtext_ml.scene.surface import Surface
 
@@ -189,16 +189,17 @@ def test_damaged_finds_are_made_again(wall, jobs, damage):
     assert [job.entry for job in jobs] == [None]
 
 
-def test_a_detection_is_kept_if_it_is_sure_or_can_be_read(monkeypatch):
-    sure, fair = text_finder.SURE_DETECTION, text_finder.FAIR_READING
+def test_a_detection_is_kept_if_it_can_be_read_and_the_surer_it_is_the_less_well(monkeypatch):
+    sure, fair, poor = text_finder.SURE_DETECTION, text_finder.FAIR_READING, text_finder.POOR_READING
     quad = np.array([[0, 0], [50, 0], [50, 20], [0, 20]], np.float32)
-    places = {-10: sure, 100: sure - 0.01, 200: sure - 0.01, 700: 1}
+    cases = [(-10, sure, poor), (100, sure - 0.01, poor), (200, sure - 0.01, fair), (300, 1, poor - 0.01), (700, 1, 1)]
     reader = SimpleNamespace(
-        detect=lambda _: [FoundWord(quad + np.float32([x, 0]), confidence) for x, confidence in places.items()],
-        transcribe=lambda _: [FoundWord(confidence=fair - 0.01), FoundWord(confidence=fair)],
+        detect=lambda _: [FoundWord(quad + np.float32([x, 0]), detection) for x, detection, _ in cases],
+        read_any_way_up=lambda _: [(FoundWord(confidence=reading), 0) for *_, reading in cases],
     )
-    monkeypatch.setattr(text_finder, "Reader", lambda _: reader)
-    quads = text_finder.TextFinder([], torch.device("cpu"))(np.zeros((240, 320, 3), np.uint8))
+    for name in "Reader", "Recognizer":
+        monkeypatch.setattr(text_finder, name, lambda _: reader)
+    quads = text_finder.TextFinder(text_model_files(), torch.device("cpu"))(np.zeros((240, 320, 3), np.uint8))
     assert quads[:, :2, 0] == pytest.approx(np.array([[0, 20], [100, 125]]))
 
 
@@ -217,7 +218,7 @@ def test_no_free_cell_is_near_a_find_even_one_that_crosses_the_horizon():
     for _ in range(150):
         upright = shapely.box(*(corner := rng.uniform(0, 450, 2)), *(corner + rng.uniform(5, (300, 60))))
         find = shapely.affinity.rotate(upright, rng.choice([0, rng.uniform(0, 180)]))
-        for cleared in clear_of([floor], shapely.get_coordinates(find)[None, :4].astype(np.float32)):
+        for cleared in clear_of([floor], with_margin(shapely.get_coordinates(find)[None, :4].astype(np.float32))):
             assert find.distance(cells[cleared.free > 0]).min() > LEAST_MARGIN - 0.01
             assert cleared.free.all() or find.distance(cells).min() < 40
     assert floor.free.all()

@@ -1,0 +1,32 @@
+"""Other views of a crop that was hard to read as it came."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from synthtext_ml.learn.data.crops import grey_line
+
+LIFT = 0.45
+"""How far one end of a sloping word is taken to be above the other, as a share of the crop's height."""
+CRAMPED = 3
+"""A crop's width over its height, below which it may hold a long word seen from the side."""
+
+
+def second_looks(crop: np.ndarray, height: int) -> Iterator[np.ndarray]:
+    """Grey lines: wider, with a margin, and levelled from either slope."""
+    yield grey_line(crop, height, 1.45)
+    if crop.shape[1] < CRAMPED * len(crop):
+        yield grey_line(crop, height, 2.1)
+    margin = max(1, len(crop) // 10)
+    yield grey_line(cv2.copyMakeBorder(crop, margin, margin, margin, margin, cv2.BORDER_REPLICATE), height, 1.1)
+    for lift in LIFT, -LIFT:
+        yield grey_line(_levelled(crop, lift), height, 1.1)
+
+
+def _levelled(crop: np.ndarray, lift: float) -> np.ndarray:
+    height, width = crop.shape[:2]
+    kept = max(1, round(height * (1 - 0.8 * abs(lift))))
+    from_level = np.array(((1, 0, 0), (lift * height / width, 1, (height - kept - lift * height) / 2)))
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    return cv2.warpAffine(crop, from_level, (width, kept), flags=flags, borderMode=cv2.BORDER_REPLICATE)
