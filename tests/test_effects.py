@@ -64,9 +64,20 @@ def labels(count=400, **recipe):
 
 
 def test_scrambling_keeps_whole_letters_of_the_word(corpus):
-    texts = labels(60, corpus=corpus("किताब"), text={"scrambled": 1})
-    assert {len(text) for text in texts} == {1, 2, 5} and len(set(texts)) > 5
-    assert all(Counter(text) <= Counter("किताब") and ("क" in text) == ("कि" in text) for text in texts)
+    def scrambles(word):
+        return set(labels(60, corpus=corpus(word), text={"scrambled": 1}))
+
+    assert scrambles("किताब") == {"कि", "ता", "ब"}
+    assert scrambles("コーヒーカップ") == set("コヒカプ")
+    assert len(anagrams := scrambles("Hamburg")) > 50 and all(Counter(text) == Counter("Hamburg") for text in anagrams)
+
+
+def test_a_neighbouring_line_never_shows_enough_to_be_read(corpus):
+    words = {"background": "white", "neighbours": 1, "margin": (0, 1)}
+    shown = []
+    for crop in crops(corpus, count=100, words=words, style={"colours": "black"}, layout={"angle": 4}):
+        shown.append(np.where(crop.mask, 0, 255 - crop.image[..., 0]).sum() / crop.mask.sum())
+    assert 0.2 < max(shown) < 2 * 0.3
 
 
 def test_brief_shortens_and_joined_lengthens_only_han():

@@ -11,8 +11,8 @@ from PIL import Image
 
 import synthtext_ml as st
 from synthtext_ml.core.dice import Dice
-from synthtext_ml.render.finish import Finish
 from synthtext_ml.render.motifs import motif
+from synthtext_ml.render.photo_look import PhotoLook
 from synthtext_ml.scene.frontal import footprint
 from synthtext_ml.scene.photos import PhotoSet
 
@@ -112,9 +112,9 @@ def test_a_photos_blur_and_noise_are_measured():
 
     def measured(blur, noise):
         grey = cv2.GaussianBlur(tiles, (0, 0), blur) + rng.normal(0, noise, tiles.shape)
-        return Finish.of(np.dstack([grey.round().astype(np.uint8)] * 3))
+        return PhotoLook.of(np.dstack([grey.round().astype(np.uint8)] * 3))
 
-    assert measured(0.3, 0) == Finish(0, pytest.approx(0, abs=0.1))
+    assert measured(0.3, 0) == PhotoLook(0, pytest.approx(0, abs=0.1))
     assert measured(2, 0).softness == pytest.approx(2, abs=0.5)
     assert measured(0.3, 2.5).noise == pytest.approx(2.5, abs=0.5)
 
@@ -150,3 +150,16 @@ def test_after_a_first_round_scenes_share_photos_but_no_pixels():
     assert len({scene.photo for scene in together}) < 5 and len({scene.text for scene in together}) == 8
     alone = st.Scenes(source.recipe)[1003]
     assert np.array_equal(alone.image, together[3].image) and len(drawn(alone)) == len(drawn(together[3]))
+
+
+def test_signs_give_way_to_paint_where_a_scene_needs_many_words():
+    scenes = first(st.Scenes(st.Recipe(scenes={"words": 100})), 2)
+    assert [sum(not word.ignore for word in scene.words) for scene in scenes] == [100, 100]
+
+
+def test_every_sign_has_the_fewest_lines_asked_for():
+    lines = defaultdict(set)
+    for scene in first(st.Scenes(st.Recipe(scenes={"lines": (8, 10)})), 20):
+        for word in drawn(scene):
+            lines[scene.index, word.block].add(word.line)
+    assert {len(own) for own in lines.values()} <= {8, 9, 10}

@@ -27,6 +27,8 @@ TOO_FEW_WORDS = "the scene has too few legible words"
 USUAL_WORDS = (12, 28)
 FEWEST_AT_FIRST = 4
 """Fewer words than this are settled for only after other photos have been tried."""
+TRIES_WITH_SIGNS = 4
+"""Paint fits more words than signs do, so a scene that keeps falling short gets fewer signs and then none."""
 ROOMY = 0.2
 """Photos with less than this share of usable surface are used less often."""
 GOLDEN_STEP = round((5**0.5 - 1) / 2 * 2**53)
@@ -91,9 +93,12 @@ class Scenes(Source):
         site, photo = self._pick_photo(dice.random() if attempt else self._turn(index))
         yield "compose"
         composer = Composer(site, self.recipe, dice, rejections)
+        signs = self.recipe.scenes.signs * min(1, max(0, 2 - attempt / TRIES_WITH_SIGNS))
         if self.listing:
             text, writer = self.listing[index]
-            composer.fill(lambda: writer, lambda _writer, _lines, width, _most: writer.whole(text, width), 1, len(text))
+            composer.fill(
+                lambda: writer, lambda _writer, _lines, width, _most: writer.whole(text, width), 1, len(text), signs
+            )
             fewest = max(1, sum(not word.ignore for word in composer.canvas.words))
         else:
             usual = (FEWEST_AT_FIRST if attempt < 3 else 1), 2 * USUAL_WORDS[1]
@@ -104,6 +109,7 @@ class Scenes(Source):
                 partial(self._passage, dice, rejections),
                 dice.integer(*(self.recipe.scenes.words or USUAL_WORDS)),
                 most,
+                signs,
             )
         if composer.canvas.legible >= fewest:
             composer.add_distractors()

@@ -25,7 +25,7 @@ MAY_BE_ONE_CHARACTER = 3.5
 """Both are a crop's height over its width."""
 UPRIGHT_PREFERENCE = 1.15
 SURE = 0.8
-MIXING_COST = 4
+MIXING_COST = 8
 """In nats."""
 
 

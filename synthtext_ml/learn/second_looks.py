@@ -14,14 +14,23 @@ CRAMPED = 3
 
 
 def second_looks(crop: np.ndarray, height: int) -> Iterator[np.ndarray]:
-    """Grey lines: wider, with a margin, and levelled from either slope."""
+    """Grey lines: wider, narrower, by colour, with a margin, and levelled from either slope."""
     yield grey_line(crop, height, 1.45)
-    if crop.shape[1] < CRAMPED * len(crop):
-        yield grey_line(crop, height, 2.1)
+    yield grey_line(crop, height, 2.1 if crop.shape[1] < CRAMPED * len(crop) else 0.7)
+    yield grey_line(_by_colour(crop), height)
     margin = max(1, len(crop) // 10)
     yield grey_line(cv2.copyMakeBorder(crop, margin, margin, margin, margin, cv2.BORDER_REPLICATE), height, 1.1)
     for lift in LIFT, -LIFT:
         yield grey_line(_levelled(crop, lift), height, 1.1)
+
+
+def _by_colour(crop: np.ndarray) -> np.ndarray:
+    """Light and dark along the way that its colours vary most, since red on grey all but vanishes in plain grey."""
+    pixels = crop.reshape(-1, 3).astype(np.float32)
+    pixels -= pixels.mean(0)
+    axis = np.linalg.eigh(pixels.T @ pixels)[1][:, -1]
+    levels = (pixels @ (axis if axis.sum() > 0 else -axis)).reshape(crop.shape[:2])
+    return cv2.cvtColor(cv2.normalize(levels, np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U), cv2.COLOR_GRAY2RGB)
 
 
 def _levelled(crop: np.ndarray, lift: float) -> np.ndarray:

@@ -60,7 +60,7 @@ class Row:
 
 
 class Block:
-    """`outline` is the width in ems of a border around the letters. Every box here takes it in."""
+    """`outline` is the width in ems of the letters' border, of either kind. Every box here takes it in."""
 
     def __init__(self, rows: list[Row], border: Border = NO_BORDER) -> None:
         self.rows = rows

@@ -8,11 +8,11 @@ import numpy as np
 from synthtext_ml.core.dice import Dice
 from synthtext_ml.core.geometry import Box, box_quads, local_scale, project, warp
 from synthtext_ml.render.colours import Colour, luminance, sign_colour, with_luminance
-from synthtext_ml.render.fields import fill_polygons, flat
-from synthtext_ml.render.finish import Finish
+from synthtext_ml.render.fields import fill_polygons, flat, spread_of
 from synthtext_ml.render.layout import Board
 from synthtext_ml.render.motifs import motif
 from synthtext_ml.render.paint import cover
+from synthtext_ml.render.photo_look import PhotoLook
 
 LIGHT_GRID = (4, 3)
 LIT_FROM_WITHIN = 0.15
@@ -29,7 +29,7 @@ def draw_board(
     board: Board,
     box: Box,
     to_patch: np.ndarray,
-    finish: Finish,
+    look: PhotoLook,
     art: np.ndarray | None,
     dice: Dice,
     pale: bool,
@@ -49,20 +49,27 @@ def draw_board(
         if art is not None and dice.chance(0.5):
             _paste(face, art, place, to_patch, dice)
         else:
-            draw_motif(face, place, to_patch, colour, dice)
-    face = finish.apply(_lit(face, patch, dice), dice)
+            fill_polygons(face, project(motif(place, dice), to_patch), _motif_colour(colour, dice))
+    face = look.apply(_lit(face, patch, dice), dice)
     if dice.chance(0.5):
         reach = 0.12 * local_scale(to_patch, box[0], box[3])[1]
         offset = dice.around(min(reach, 3)), min(reach, 3) * dice.uniform(0.3, 1)
         fill_polygons(patch, outline + offset, [0.45 * value for value in patch[-1, width // 2].tolist()])
     mask = np.zeros((height, width), np.uint8)
     fill_polygons(mask, outline, (255,))
-    cover(patch, finish.soften(mask), face)
+    cover(patch, look.soften(mask), face)
 
 
-def draw_motif(image: np.ndarray, box: Box, to_image: np.ndarray, behind: Colour, dice: Dice) -> None:
+def draw_pattern(patch: np.ndarray, box: Box, to_patch: np.ndarray, look: PhotoLook, dice: Dice) -> None:
+    """A motif on the surface itself."""
+    mask = np.zeros(patch.shape[:2], np.uint8)
+    fill_polygons(mask, project(motif(box, dice), to_patch), (255,))
+    cover(patch, look.soften(mask), flat(_motif_colour(spread_of(patch)[0], dice), *mask.shape[::-1]))
+
+
+def _motif_colour(behind: Colour, dice: Dice) -> Colour:
     level = dice.uniform(10, 110) if luminance(behind) > 128 else dice.uniform(150, 245)
-    fill_polygons(image, project(motif(box, dice), to_image), with_luminance(sign_colour(dice), level))
+    return with_luminance(sign_colour(dice), level)
 
 
 def _pick_colour(dice: Dice, pale: bool) -> Colour:

@@ -13,15 +13,15 @@ from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.geometry import Box, project_box, similarity
 from synthtext_ml.core.recipe import Recipe
 from synthtext_ml.core.sample import Sample, Word
-from synthtext_ml.render.boards import draw_board, draw_motif
+from synthtext_ml.render.boards import draw_board, draw_pattern
 from synthtext_ml.render.camera import photograph
 from synthtext_ml.render.fields import flat
-from synthtext_ml.render.finish import Finish
-from synthtext_ml.render.fit import Placed
+from synthtext_ml.render.fit import Fitted, Placed
 from synthtext_ml.render.ink import Ink, Lettering
 from synthtext_ml.render.layout import Board, Layout
 from synthtext_ml.render.legibility import Contrast
 from synthtext_ml.render.paint import paint, surface_behind
+from synthtext_ml.render.photo_look import PhotoLook
 from synthtext_ml.render.poisson import poisson_blend, quick_length
 from synthtext_ml.render.shadows import cast_shadow
 from synthtext_ml.render.style import pick_style
@@ -46,7 +46,7 @@ class Canvas:
         """If the photo `has_text` of its own, no piece of it is shown on a poster."""
         self._image = image
         self._recipe = recipe
-        self._finish = Finish.of(image) if recipe.scenes.match_photo else Finish()
+        self._look = PhotoLook.of(image) if recipe.scenes.match_photo else PhotoLook()
         self._art = None if has_text or not recipe.scenes.signs else cv2.resize(image, None, fx=0.25, fy=0.25)
         self._written: list[_Written] = []
         self.words: list[Word] = []
@@ -54,51 +54,50 @@ class Canvas:
         """How many of the words are not don't-care."""
         self._slack = MOST_SLACK
 
-    def draw(self, layout: Layout, sections: list[Placed], to_image: np.ndarray, dice: Dice) -> None:
+    def draw(self, fitted: Fitted, dice: Dice) -> None:
         """Draw a sign or paint a block, or raise Rejected and leave the image as it was."""
-        settings = self._recipe.scenes
-        slack = min(section.slack for section in sections)
-        softness = self._finish.softness
+        settings, layout, to_image = self._recipe.scenes, fitted.layout, fitted.to_image
+        slack = min(section.slack for section in fitted.sections)
+        softness = self._look.softness
         if dice.chance(settings.defocus):
             softness = math.hypot(softness, 0.6 * slack * dice.random())
         # Blur uses up the size that the text has to spare, and the camera gets what is left.
         softness = min(softness, BLUR_A_SLACK * math.sqrt(max(slack**2 - 1, 0)))
-        finish = Finish(softness, self._finish.noise)
-        if layout.board:
-            self._draw_board(layout.board, layout.box, to_image, finish, dice)
-        block, count = self.words[-1].block + 1 if self.words else 0, len(self.words)
-        for section in sections:
-            try:
-                self._write(section, block, finish, bool(layout.board), dice)
-            except Rejected:
-                if not layout.board:
-                    raise
-        if len(self.words) > count:
-            self._slack = min(self._slack, math.sqrt(max(slack**2 - (softness / BLUR_A_SLACK) ** 2, 1)))
+        look = PhotoLook(softness, self._look.noise)
+        patch = self._image[self._region(layout.box, to_image, 8)[:2]]
+        before = patch.copy()
+        try:
+            if layout.board:
+                self._draw_board(layout.board, layout.box, to_image, look, dice)
+            written = [self._write(section, look, bool(layout.board), dice) for section in fitted.sections]
+        except Rejected:
+            patch[:] = before
+            raise
+        self._record(written)
+        self._slack = min(self._slack, math.sqrt(max(slack**2 - (softness / BLUR_A_SLACK) ** 2, 1)))
         if dice.chance(settings.shadows):
             cast_shadow(self._image, layout.box, to_image, dice)
 
     def decorate(self, layout: Layout, to_image: np.ndarray, dice: Dice) -> None:
         """Draw a sign that has no text or, with no board, a pattern on the surface itself."""
         if layout.board:
-            self._draw_board(layout.board, layout.box, to_image, self._finish, dice)
+            self._draw_board(layout.board, layout.box, to_image, self._look, dice)
         else:
             rows, columns, to_patch = self._region(layout.box, to_image, 2)
             patch = self._image[rows, columns]
-            draw_motif(patch, layout.box, to_patch, cv2.mean(patch)[:3], dice)
-            patch[:] = self._finish.soften(patch)
+            draw_pattern(patch, layout.box, to_patch, self._look, dice)
 
     def _region(self, box: Box, to_image: np.ndarray, margin: float) -> tuple[slice, slice, np.ndarray]:
         xs, ys = zip(*project_box(box, to_image), strict=True)
         columns, rows = _span(xs, margin, self._image.shape[1]), _span(ys, margin, self._image.shape[0])
         return rows, columns, similarity(x=-columns.start, y=-rows.start).dot(to_image)
 
-    def _draw_board(self, board: Board, box: Box, to_image: np.ndarray, finish: Finish, dice: Dice) -> None:
+    def _draw_board(self, board: Board, box: Box, to_image: np.ndarray, look: PhotoLook, dice: Dice) -> None:
         rows, columns, to_patch = self._region(box, to_image, 4)
         pale = self._recipe.style.colours == "black"
-        draw_board(self._image[rows, columns], board, box, to_patch, finish, self._art, dice, pale)
+        draw_board(self._image[rows, columns], board, box, to_patch, look, self._art, dice, pale)
 
-    def _write(self, section: Placed, block: int, finish: Finish, on_board: bool, dice: Dice) -> None:
+    def _write(self, section: Placed, look: PhotoLook, on_board: bool, dice: Dice) -> _Written:
         lettering = Lettering(section.block, section.to_image)
         rows, columns, to_patch = self._region(section.block.box, section.to_image, 4 + 0.2 * lettering.em)
         patch = self._image[rows, columns]
@@ -106,21 +105,26 @@ class Canvas:
         ink = lettering.ink(to_patch, size)
         behind, roughness = surface_behind(patch, ink)
         style = pick_style(dice, self._recipe.style, behind, roughness, lettering.em, ink.is_outlined)
-        fill = finish.soften(ink.fill)
-        seen = Ink(fill, finish.soften(ink.body) if ink.is_outlined else fill)
+        fill = look.soften(ink.fill)
+        seen = Ink(fill, look.soften(ink.body) if ink.is_outlined else fill)
         if not on_board and dice.chance(self._recipe.scenes.poisson):
             source = flat(behind, *size)
             paint(source, seen, style, behind)
             poisson_blend(patch, source)
         else:
             paint(patch, seen, style, behind)
-        first_line = self.words[-1].line + 1 if self.words else 0
-        for word in section.words:
-            word.line += first_line
-            word.block = block
-            self.legible += not word.ignore
-        self._written.append(_Written(section.words, ink, rows, columns))
-        self.words += section.words
+        return _Written(section.words, ink, rows, columns)
+
+    def _record(self, sections: list[_Written]) -> None:
+        block = self.words[-1].block + 1 if self.words else 0
+        for section in sections:
+            first_line = self.words[-1].line + 1 if self.words else 0
+            for word in section.words:
+                word.line += first_line
+                word.block = block
+                self.legible += not word.ignore
+            self.words += section.words
+        self._written += sections
 
     def finish(self, index: int, photo: str, dice: Dice) -> Sample:
         """Photograph the scene, and mark as don't-care each word that has come out too faint."""

@@ -20,7 +20,7 @@ from synthtext_ml.render.labels import follow_curve, labelled
 from synthtext_ml.render.legibility import FAINT, TOO_SMALL, Contrast
 from synthtext_ml.render.paint import paint
 from synthtext_ml.render.style import pick_border, pick_style
-from synthtext_ml.render.surroundings import draw_border, draw_wire, with_neighbour
+from synthtext_ml.render.surroundings import draw_border, draw_wire, with_neighbours
 from synthtext_ml.render.textures import Textures
 from synthtext_ml.text.scripts import least_legible_em
 from synthtext_ml.text.shape import Line
@@ -50,9 +50,8 @@ def render_crop(
         raise Rejected(TOO_SMALL)
     yield "rasterize"
     lettering = Lettering(block, to_image)
-    ink = painted = lettering.ink(to_image, size)
-    for side in neighbours:
-        painted = with_neighbour(painted, lettering, block.box, to_image, dice, side)
+    ink = lettering.ink(to_image, size)
+    painted = with_neighbours(ink, lettering, block.box, to_image, dice, neighbours)
     yield "background"
     if textures:
         image, behind, roughness = textures.background(dice, *size)

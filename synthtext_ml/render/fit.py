@@ -31,6 +31,14 @@ class Placed:
     """How many times smaller it could be and still be read. Fine print need not be."""
 
 
+@dataclass(slots=True)
+class Fitted:
+    layout: Layout
+    sections: list[Placed]
+    to_image: np.ndarray
+    used: Spot
+
+
 @dataclass(frozen=True, slots=True)
 class Limits:
     heights: tuple[float, float]
@@ -41,8 +49,7 @@ class Limits:
 
 def fit(
     layout: Layout, room: Room, spot: Spot, degrees: float, em: float, limits: Limits, most_words: int, dice: Dice
-) -> tuple[list[Placed], np.ndarray, Spot]:
-    """The sections with their words, the homography of the layout, and the cells that it uses."""
+) -> Fitted:
     largest = spot.largest_scale(layout.box, degrees)
     if largest < spot.cells_an_em(_legible_em(layout.sections[0], limits) / layout.sections[0].scale_y):
         raise Rejected(NO_ROOM)
@@ -54,7 +61,7 @@ def fit(
     if least_em > most_em:
         raise Rejected(WRONG_HEIGHT)
     to_image, used = room.fit(layout.box, degrees, spot, min(em, most_em), least_em, dice)
-    return [each.place(to_image) for each in measured], to_image, used
+    return Fitted(layout, [each.place(to_image) for each in measured], to_image, used)
 
 
 def _legible_em(section: Section, limits: Limits) -> float:

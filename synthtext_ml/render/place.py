@@ -16,7 +16,7 @@ from synthtext_ml.scene.surface import MAX_CELLS, Surface
 NO_ROOM = "the text does not fit the surface"
 CLEARANCE = 0.2
 """Ems kept clear around a block."""
-LEAST_SPOT = (2.2, 1.25)
+LEAST_SPOT, LEAST_SIGN, ROOMY_SIGN = (2.2, 1.25), (5, 2), (9, 4.5)
 """In ems, along the text and across it."""
 MOST_FORESHORTENED = 3.5
 MOST_LEAN = 1.4
@@ -38,6 +38,10 @@ class Spot:
     @property
     def is_too_slanted(self) -> bool:
         return not 1 / MOST_FORESHORTENED < self.along / self.across < MOST_FORESHORTENED or abs(self.lean) > MOST_LEAN
+
+    def extent(self, vertical: bool) -> tuple[int, int]:
+        """In cells, along the text and across it."""
+        return (self.rows, self.columns) if vertical else (self.columns, self.rows)
 
     def cells_an_em(self, em: float) -> float:
         """For text that must look at least `em` pixels large."""

@@ -11,7 +11,8 @@ from synthtext_ml.render.layout import Board, Layout, Section
 from synthtext_ml.render.place import NO_ROOM
 from synthtext_ml.text.writer import Passage, Writer
 
-LINE_PITCH = 1.25
+CLOSE_PITCH = 1.25
+"""The ems that are allowed for a line of a sign."""
 NARROWEST = 0.72
 """Lettering that is too long is condensed this far before it is made smaller."""
 SHORTEST_HEADING = 4
@@ -92,7 +93,7 @@ def _stacked(brief: Brief, set_text: SetText, dice: Dice, width: float, height: 
         is_fine = brief.fine_print and number == len(parts)
         least = scale if is_fine else writer.least_legible_em / first.least_legible_em
         scale = max(scale, least)
-        count = min(count, lines, int((height - y) / scale / LINE_PITCH + 0.3))
+        count = min(count, lines, int((height - y) / scale / CLOSE_PITCH + 0.3))
         if count < 1 or width < 2 * scale or (is_fine and not sections):
             continue
         block, passage = set_text(writer, count, width / scale / (0.85 if scale > 1.3 * least else 1))

@@ -1,5 +1,7 @@
 """What a detector's box takes in beside the word: other lines, the sign's border, a wire in front."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -9,17 +11,26 @@ from synthtext_ml.render.colours import Colour, sign_colour
 from synthtext_ml.render.fields import SUBPIXEL_BITS, fill_polygons, fixed_point
 from synthtext_ml.render.ink import Ink, Lettering
 
+MOST_SHOWN = 0.3
+"""Of another line's ink. More could be read."""
 FAR = 1.5
 """In ems: beyond the edge of any crop."""
 
 
-def with_neighbour(ink: Ink, lettering: Lettering, box: Box, to_image: np.ndarray, dice: Dice, side: int) -> Ink:
-    """Adds the edge of a line above or below. Too little of it shows to be read, so the same letters serve."""
+def with_neighbours(
+    own: Ink, lettering: Lettering, box: Box, to_image: np.ndarray, dice: Dice, sides: Sequence[int]
+) -> Ink:
+    """Adds the edge of a line above, below or both. Too little of it shows to be read, so the same letters serve."""
     left, top, right, bottom = box
-    shift = similarity(x=dice.around(0.7) * (right - left), y=side * (max(bottom - top, 0.7) + dice.uniform(0.1, 0.25)))
-    other = lettering.ink(to_image @ shift, (ink.fill.shape[1], ink.fill.shape[0]))
-    fill = cv2.max(ink.fill, other.fill)
-    return Ink(fill, cv2.max(ink.body, other.body) if ink.is_outlined else fill)
+    ink = own
+    for side in sides:
+        pitch = max(bottom - top, 0.7) + dice.uniform(0.1, 0.25)
+        shift = similarity(x=dice.around(0.7) * (right - left), y=side * pitch)
+        other = lettering.ink(to_image.dot(shift), (own.fill.shape[1], own.fill.shape[0]))
+        if cv2.sumElems(other.fill)[0] <= MOST_SHOWN * cv2.sumElems(own.fill)[0]:
+            fill = cv2.max(ink.fill, other.fill)
+            ink = Ink(fill, cv2.max(ink.body, other.body) if ink.is_outlined else fill)
+    return ink
 
 
 def draw_border(

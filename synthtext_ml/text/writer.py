@@ -20,6 +20,7 @@ from synthtext_ml.text.languages import Language
 from synthtext_ml.text.patterns import Patterns
 from synthtext_ml.text.scripts import is_wide, least_legible_em
 from synthtext_ml.text.shape import Line, shape_line, space_out
+from synthtext_ml.text.wordplay import rival_count, scrambled
 
 Case = Callable[[str], str]
 
@@ -28,8 +29,6 @@ OUTSIDE_ALPHABET = "the text leaves the alphabet"
 FRAGMENT = "the text has a stray mark or nothing to see"
 MOST_DRAWS = 50_000
 SHORTER_TRIES = 3
-VERY_BRIEF, VERY_BRIEF_RIVALS = 0.12, 9
-"""Little words such as "of" are far commoner on signs than in a flattened word list."""
 LONGEST_JOINED = 10
 BUNDLED_DEFAULTS = {
     "upper": 0.52,
@@ -42,7 +41,6 @@ BUNDLED_DEFAULTS = {
 }
 
 _FRAGMENT = regex.compile(r"(?:^| )\p{DI}*(?:\p{M}| |$)|\ufffd")
-_WHOLE_LETTER = regex.compile(r"(?=\p{L})\X(?<!\p{InSC=Virama}|\p{DI})")
 _FITS_A_COLUMN = regex.compile(r"[\p{ea=W}\p{ea=F} ]*(?:(?<!\d)\d{1,2}[\p{ea=W}\p{ea=F} ]+)*")
 
 
@@ -161,18 +159,8 @@ class Writer:
             while len(text) < LONGEST_JOINED and dice.chance(self._joined):
                 text = unicodedata.normalize("NFC", text + self.corpus_text(dice))
         elif dice.chance(self._brief):
-            rivals = (
-                VERY_BRIEF_RIVALS
-                if dice.chance(VERY_BRIEF)
-                else 2
-                if " " in text
-                else int(len(text) > 6 and dice.chance(0.5))
-            )
-            text = min([text, *(self.corpus_text(dice) for _ in range(rivals))], key=len)
-        if dice.chance(self._scrambled) and " " not in text:
-            letters = sorted(_WHOLE_LETTER.findall(text), key=lambda _: dice.random())
-            text = unicodedata.normalize("NFC", "".join(letters[:1] if dice.chance(0.4) else letters)) or text
-        return text
+            text = min([text, *(self.corpus_text(dice) for _ in range(rival_count(text, dice)))], key=len)
+        return scrambled(text, dice) if dice.chance(self._scrambled) else text
 
     def _characters_in(self, ems: float) -> int:
         return int(ems / (1.05 if self.is_wide else 0.55))

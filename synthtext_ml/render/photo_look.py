@@ -15,14 +15,14 @@ MOST_SOFTNESS = 3.0
 
 
 @dataclass(frozen=True, slots=True)
-class Finish:
+class PhotoLook:
     softness: float = 0
     """The deviation in pixels of the blur to add."""
     noise: float = 0
     """In grey levels."""
 
     @classmethod
-    def of(cls, photo: np.ndarray) -> "Finish":
+    def of(cls, photo: np.ndarray) -> "PhotoLook":
         rows = photo[:: max(1, len(photo) // ROWS), :, 1].astype(np.int16)
         if rows.shape[1] < 16:
             return cls()
