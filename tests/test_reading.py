@@ -12,6 +12,7 @@ from PIL import Image
 
 import synthtext_ml as st
 from synthtext_ml.learn.experiment import split_fonts, split_photos
+from synthtext_ml.learn.model import load_models
 from synthtext_ml.text.font_index import index_fonts
 
 QUICKLY = ["--no-augment", "--workers", 0, "--device", "cpu"]
@@ -36,7 +37,7 @@ def folder(tmp_path_factory):
             "--out",
             folder / kind,
             "--steps",
-            100,
+            180,
             "--batch",
             2,
             "--crop",
@@ -106,9 +107,8 @@ def test_the_reader_rejects_a_detection_that_it_cannot_read(folder):
 
 
 def test_missing_models_and_bad_settings_are_named(folder):
-    photo = folder / "icdar/img_1.jpg"
     with pytest.raises(st.InputError, match=r"synthtext-ml train \w+ DATA --out RUN"):
-        run("read", photo)
+        st.Reader(load_models(folder / "east"))(folder / "icdar/img_1.jpg")
     with pytest.raises(st.InputError, match="no text model at"):
         st.Reader(folder)
     with pytest.raises(st.InputError, match="no threshold link"):

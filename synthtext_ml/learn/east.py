@@ -37,10 +37,7 @@ def east_targets(outlines: Sequence[Outline], side: int) -> dict[str, np.ndarray
             continue
         angle = level_angle(outline.angle)
         box = extent(outline.points, angle)
-        thickness = min(box[2:] - box[:2])
-        # The core of a thin word must still be a cell thick.
-        inset = max(0, min(SHRINK * thickness, (thickness - STRIDE) / 2))
-        core = cells_in(box_corners(box - OUTWARDS * inset, angle), cells)
+        core = cells_in(box_corners(box - OUTWARDS * _inset(min(box[2:] - box[:2])), angle), cells)
         distances = (box - np.tile(cell_centres(*core) @ axes(angle).T, 2)) * OUTWARDS
         maps[core] = np.insert(distances.clip(0), (0, 4), (1, angle), axis=1)
         cared[core], weights[core] = 1, 1 / max(1, len(distances))
@@ -74,6 +71,7 @@ def decode_east(maps: np.ndarray, thresholds: Mapping[str, float]) -> list[Found
     votes, scores = np.add.reduceat(votes, starts), np.add.reduceat(cells[:, 0], starts)
     order = np.argsort(-scores, kind="stable")
     votes, scores = votes[order], scores[order]
+    run_ends = cell_centres(rows, columns)[np.array([starts, [*starts[1:], len(cells)]]).T[order] - (0, 1)]
     found = []
     for group in overlap_groups(_elected(votes), thresholds["nms_iou"]):
         quad = _elected(votes[group].sum(0))
@@ -81,6 +79,7 @@ def decode_east(maps: np.ndarray, thresholds: Mapping[str, float]) -> list[Found
         angle = float(np.arctan2(along[1], along[0]))
         box = extent((quad + np.roll(quad, 1, 0)) / 2, angle)
         if (support := min(1, scores[group].sum() / _core_cells(box))) >= thresholds["support"]:
+            box = _over_its_core(box, extent(run_ends[group].reshape(-1, 2), angle))
             found.append(FoundWord(box_corners(box, angle), float(support)))
     return found
 
@@ -91,6 +90,18 @@ def _area(distances: Tensor) -> Tensor:
 
 def _elected(votes: np.ndarray) -> np.ndarray:
     return (votes[..., :2] / votes[..., 2:]).astype(np.float32)
+
+
+def _over_its_core(box: np.ndarray, core: np.ndarray) -> np.ndarray:
+    """The box, lengthened to take in the cells that voted for it. Their votes fall short of a long word's ends."""
+    sides = box[2:] - box[:2]
+    reached = np.maximum(box * OUTWARDS, core * OUTWARDS + _inset(sides.min())) * OUTWARDS
+    return np.where(np.tile(sides == sides.max(), 2), reached, box)
+
+
+def _inset(thickness: float) -> float:
+    """From a word's box to its core, which must still be a cell thick."""
+    return max(0, min(SHRINK * thickness, (thickness - STRIDE) / 2))
 
 
 def _core_cells(box: np.ndarray) -> float:

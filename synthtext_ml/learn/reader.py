@@ -116,6 +116,9 @@ def _open(given: Iterable[Location | Model], device: str) -> list[Model]:
     loaded = [model for run in given if not isinstance(run, Model) for model in load_models(Path(run))]
     if not ready:
         jobs = {_job(model.spec.kind) for model in loaded}
+        if "recognizer" in jobs:
+            # It may read a script that the bundled classifier does not know, and its own answers name theirs.
+            jobs.add("script-id")
         loaded += [Model.load(path) for path in models_in(bundled("models")) if _job(path.stem) not in jobs]
     return ready + [model.to(choose_device(device)) for model in loaded]
 

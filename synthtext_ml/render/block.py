@@ -53,7 +53,7 @@ class Row:
         left, top, right, bottom = bounds([(c.left, c.top, c.right, c.bottom) for c in clusters])
         run = [glyph for cluster in clusters for glyph in cluster.glyphs], STRIPS, STRIPS, -left * STRIPS, -top * STRIPS
         ink = rasterize([run], math.ceil((right - left) * STRIPS), math.ceil((bottom - top) * STRIPS)) > 0
-        columns = ink.any(0).nonzero()[0]
+        columns = np.flatnonzero(ink.any(0))
         strips = np.array([columns, ink.argmax(0)[columns], columns + 1, len(ink) - ink[::-1].argmax(0)[columns]]).T
         strips = np.minimum(strips / STRIPS + (left, top, left, top), (right, bottom, right, bottom))
         return np.asarray(strips * self.scale + self.place((0, 0, 0, 0), pad))

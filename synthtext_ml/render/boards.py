@@ -62,9 +62,10 @@ def draw_board(
 
 def draw_pattern(patch: np.ndarray, box: Box, to_patch: np.ndarray, look: PhotoLook, dice: Dice) -> None:
     """A motif on the surface itself."""
-    mask = np.zeros(patch.shape[:2], np.uint8)
+    height, width = patch.shape[:2]
+    mask = np.zeros((height, width), np.uint8)
     fill_polygons(mask, project(motif(box, dice), to_patch), (255,))
-    cover(patch, look.soften(mask), flat(_motif_colour(spread_of(patch)[0], dice), *mask.shape[::-1]))
+    cover(patch, look.soften(mask), flat(_motif_colour(spread_of(patch)[0], dice), width, height))
 
 
 def _motif_colour(behind: Colour, dice: Dice) -> Colour:

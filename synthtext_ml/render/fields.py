@@ -23,7 +23,8 @@ def flat(colour: Sequence[float], width: int, height: int) -> np.ndarray:
 def spread_of(image: np.ndarray, mask: np.ndarray | None = None) -> tuple[Colour, Colour]:
     """The mean and the deviation of each channel."""
     means, deviations = cv2.meanStdDev(image, mask=mask)
-    return tuple(means.ravel().tolist()), tuple(deviations.ravel().tolist())
+    (red, green, blue), (reds, greens, blues) = means.ravel().tolist(), deviations.ravel().tolist()
+    return (red, green, blue), (reds, greens, blues)
 
 
 def blur(image: np.ndarray, deviation: float) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from os import PathLike
+from os import PathLike, fspath
 
 import uharfbuzz as hb
 
@@ -57,13 +57,13 @@ def _measure(font: hb.Font, unit: float, glyph: int) -> Box | None:
 
 
 @lru_cache(maxsize=1024)
-def _map_file(file: str | PathLike[str]) -> hb.Blob:
+def _map_file(file: str) -> hb.Blob:
     return hb.Blob.from_file_path(file)
 
 
 @lru_cache(maxsize=1024)
 def _open_face(face: Face) -> hb.Face:
-    return hb.Face(_map_file(face.file), face.index)
+    return hb.Face(_map_file(fspath(face.file)), face.index)
 
 
 @lru_cache(maxsize=2048)

@@ -44,8 +44,8 @@ def varied_line(crop: np.ndarray, height: int, rng: np.random.Generator) -> np.n
     if warp < WARP_CHANCE + CLIP_CHANCE + SLOPE_CHANCE:
         corners = box_quads(np.array([[0, 0, line.shape[1], height]], np.float32))[0]
         # A box that is too tight shaves the letters, but must lose none.
-        reach = (-0.08, 0) if warp < CLIP_CHANCE else (-0.02, 0.2)
-        moved = corners + np.sign(corners - 1) * rng.uniform(*reach, (4, 2)) * min(line.shape)
+        least, most = (-0.08, 0) if warp < CLIP_CHANCE else (-0.02, 0.2)
+        moved = corners + np.sign(corners - 1) * rng.uniform(least, most, (4, 2)) * min(line.shape)
         if warp > WARP_CHANCE + CLIP_CHANCE:
             # The upright box around a word that climbs or falls is taller, and so the word is smaller in it.
             lift = rng.uniform(0.1, 0.6) * min(line.shape)

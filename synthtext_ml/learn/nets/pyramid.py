@@ -27,18 +27,17 @@ class SmallPyramid(nn.Module):
 
     def __init__(self, size: str) -> None:
         super().__init__()
-        self.stages = nn.ModuleList(
-            [
-                nn.Sequential(conv(3, CHANNELS, 6, STRIDE, 1), Residual(CHANNELS)),
-                nn.Sequential(conv(CHANNELS, 64, stride=2), Residual(64)),
-                nn.Sequential(conv(64, 96, stride=2), Residual(96), Residual(96)),
-                nn.Sequential(conv(96, 96, stride=2), Residual(96), Residual(96, (1, 7))),
-            ]
-        )
+        stages = [
+            nn.Sequential(conv(3, CHANNELS, 6, STRIDE, 1), Residual(CHANNELS)),
+            nn.Sequential(conv(CHANNELS, 64, stride=2), Residual(64)),
+            nn.Sequential(conv(64, 96, stride=2), Residual(96), Residual(96)),
+            nn.Sequential(conv(96, 96, stride=2), Residual(96), Residual(96, (1, 7))),
+        ]
         if size == "medium":
             more = [Residual(64)], [Residual(96, gap=2)], [Residual(96, gap=2)]
-            for stage, layers in zip(self.stages[1:], more, strict=True):
+            for stage, layers in zip(stages[1:], more, strict=True):
                 stage.extend(layers)
+        self.stages = nn.ModuleList(stages)
         self.narrow = nn.ModuleList([conv(96, 96, 1), conv(96, 64, 1), conv(64, CHANNELS, 1)])
         self.merge = nn.ModuleList([conv(96, 96), conv(64, 64), conv(CHANNELS, CHANNELS)])
 
