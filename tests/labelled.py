@@ -8,6 +8,8 @@ import synthtext_ml as st
 FONTS = Path(__file__).parent.parent / "fonts"
 SEEN_AS = {"سعر(٤٥)": "(٤٥)رعس", "مرحبا123": "123ابحرم", "السلام": "مالسلا"}
 """Right-to-left labels, and their characters from the left."""
+SEED = 1
+"""One with which every label comes up in twelve scenes."""
 LABELS = [
     *("a/b", "1,5", '"q"', 'x"y', "k:v", "=1+2", "<b>", "###", "*", "007", "NA", "1e5", "c:\\d", "Café", "हिन्दी"),
     *SEEN_AS,
@@ -33,7 +35,7 @@ def awkward_words(folder):
 
 def awkward_scenes(folder):
     """Twelve scenes. Each runs in one direction, so that no neighbour changes the order in which a label is seen."""
-    settings = {"layout": {"angle": (-20, 20), "curved": 0.3}, "scenes": {"text_height": (14, 30)}}
+    settings = {"seed": SEED, "layout": {"angle": (-20, 20), "curved": 0.3}, "scenes": {"text_height": (14, 30)}}
     forwards, backwards = (st.Scenes(recipe_for(part, folder, **settings)) for part in (LABELS[:-3], LABELS[-3:]))
     scenes = InMemory("scenes", [(forwards if index % 4 else backwards)[index] for index in range(12)])
     for scene in scenes:

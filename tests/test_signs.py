@@ -74,11 +74,11 @@ def test_signs_have_headings_and_often_two_scripts(wall):
     assert np.mean([max(map(height, words)) > 1.5 * np.median(list(map(height, words))) for words in several]) > 0.4
 
 
-def test_fine_print_is_dont_care_and_does_not_count_as_words(wall):
-    scenes = on_wall(wall, 20, signs=1, fine_print=1, words=(25, 30), lines=(1, 20))
+def test_fine_print_is_dont_care(wall):
+    scenes = on_wall(wall, 20, signs=1, fine_print=1, size=400, lines=(1, 20))
     tiny = [word for word in words_in(scenes) if height(word) < 8]
     assert len(tiny) > 20 and all(word.ignore for word in tiny)
-    assert all(25 <= sum(not word.ignore for word in scene.words) <= 30 for scene in scenes)
+    assert {len(scene.words) for scene in on_wall(wall, 10, signs=1, fine_print=1, size=400, words=25)} == {25}
 
 
 def test_distractors_have_no_labels_and_touch_no_word(wall):

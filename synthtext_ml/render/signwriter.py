@@ -62,7 +62,9 @@ class Signwriter:
             height=spot.rows / cells - 2 * CLEARANCE,
             lines=settings.lines[1] if dice.chance(0.7) else dice.integer(*settings.lines),
             largest=self.limits.heights[1] / (cells * spot.across) / 1.1,
-            fine_print=not settings.text_height and cells < 1.4 * least_cells and dice.chance(settings.fine_print),
+            fine_print=not (settings.text_height or settings.words)
+            and cells < 1.4 * least_cells
+            and dice.chance(settings.fine_print),
         )
         layout = design_sign(brief, set_text, dice)
         if sum(len(section.block.rows) for section in layout.sections) < settings.lines[0]:
