@@ -1,4 +1,4 @@
-"""What earlier releases stored still opens. Each folder in released/ was written by the release that it is named for."""
+"""What earlier releases stored still opens. Each folder in released/ was written by the release of that name."""
 
 import hashlib
 import json

@@ -8,6 +8,7 @@ from operator import attrgetter
 import cv2
 import numpy as np
 import torch
+from rapidfuzz.distance import Levenshtein
 from torch import Tensor
 
 from synthtext_ml.core.errors import InputError
@@ -24,7 +25,7 @@ MAY_BE_A_COLUMN = 1.3
 MAY_BE_ONE_CHARACTER = 3.5
 """Both are a crop's height over its width."""
 UPRIGHT_PREFERENCE = 1.15
-SURE = 0.8
+SURE = 0.95
 MIXING_COST = 8
 """In nats."""
 
@@ -49,12 +50,12 @@ class Recognizer:
 
     def __call__(self, crops: Sequence[np.ndarray]) -> list[FoundWord]:
         """For crops that were cut in any way. One that is hard to read gets second looks."""
-        best = self._first_looks(crops)
-        unsure = [index for index, reading in enumerate(best) if reading.merit < SURE and not reading.turns]
+        readings = [[reading] for reading in self._first_looks(crops)]
+        unsure = [index for index, (first,) in enumerate(readings) if first.merit < SURE and not first.turns]
         looks = [(index, line) for index in unsure for line in second_looks(crops[index], HEIGHT)]
         for (index, _), reading in zip(looks, self._read([line for _, line in looks]), strict=True):
-            best[index] = max(best[index], reading, key=attrgetter("merit"))
-        return [reading.answer for reading in best]
+            readings[index].append(reading)
+        return [_consensus(own) for own in readings]
 
     def read_any_way_up(self, crops: Sequence[np.ndarray]) -> list[tuple[FoundWord, int]]:
         """For crops that were cut straight: each one's surest reading, and its anticlockwise quarter turns."""
@@ -101,6 +102,16 @@ def decode_path(path: np.ndarray, chances: np.ndarray, characters: Sequence[str]
     text = logical_order("".join(characters[index] for index in path[starts][written]).strip())
     peaks = np.maximum.reduceat(chances, starts)[written]
     return FoundWord(text=text, confidence=float(np.exp(np.log(peaks).mean())) if text else 0)
+
+
+def _consensus(readings: list[_Reading]) -> FoundWord:
+    """The answer that is most like the others, the likely ones counting far more."""
+
+    def backing(text: str) -> float:
+        likeness = Levenshtein.normalized_similarity
+        return sum(other.merit**5 * likeness(text, other.answer.text, processor=str.lower) ** 3 for other in readings)
+
+    return max(readings, key=lambda reading: (backing(reading.answer.text), reading.merit)).answer
 
 
 def _views(crop: np.ndarray) -> list[tuple[int, np.ndarray]]:

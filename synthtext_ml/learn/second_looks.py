@@ -14,10 +14,12 @@ CRAMPED = 3
 
 
 def second_looks(crop: np.ndarray, height: int) -> Iterator[np.ndarray]:
-    """Grey lines: wider, narrower, by colour, with a margin, and levelled from either slope."""
+    """Grey lines: wider, narrower, by colour, inverted, softened, with a margin, and levelled from either slope."""
     yield grey_line(crop, height, 1.45)
     yield grey_line(crop, height, 2.1 if crop.shape[1] < CRAMPED * len(crop) else 0.7)
     yield grey_line(_by_colour(crop), height)
+    yield ~grey_line(crop, height, 1.15)
+    yield cv2.GaussianBlur(grey_line(crop, height, 0.9), (3, 3), 0.8)
     margin = max(1, len(crop) // 10)
     yield grey_line(cv2.copyMakeBorder(crop, margin, margin, margin, margin, cv2.BORDER_REPLICATE), height, 1.1)
     for lift in LIFT, -LIFT:
