@@ -28,11 +28,9 @@ class PhotoLook:
             return cls()
         steps, rises = np.abs(rows[:, 4:-3] - rows[:, 3:-4]).ravel(), np.abs(rows[:, 7:] - rows[:, :-7]).ravel()
         # Across the strongest edges, the steepest step is 1 / (deviation * sqrt(2 pi)) of the whole rise.
-        rank = len(steps) - 1 - len(steps) // 200
-        step, rise = (
-            np.partition(steps, rank)[rank],
-            np.partition(rises, rank - 2 * (len(steps) // 200))[rank - 2 * (len(steps) // 200)],
-        )
+        # An edge has one steepest step, but shows its rise in several places.
+        strongest = len(steps) // 200
+        step, rise = _nth_largest(steps, strongest), _nth_largest(rises, 3 * strongest)
         deviation = rise / (step * math.sqrt(math.tau)) if step > 4 else 0
         softness = min(math.sqrt(max(0, deviation**2 - OWN_SOFTNESS**2)), MOST_SOFTNESS)
         # Where the photo is smooth, neighbours differ by 1.13 deviations of its noise.
@@ -45,3 +43,7 @@ class PhotoLook:
     def apply(self, image: np.ndarray, dice: Dice) -> np.ndarray:
         image = self.soften(image)
         return add_noise(image, dice, self.noise) if self.noise > 0.7 else image
+
+
+def _nth_largest(values: np.ndarray, rank: int) -> int:
+    return int(np.partition(values, -1 - rank)[-1 - rank])
