@@ -198,7 +198,7 @@ def test_a_detection_is_kept_if_it_can_be_read_and_the_surer_it_is_the_less_well
         read_any_way_up=lambda _: [(FoundWord(confidence=reading), 0) for *_, reading in cases],
     )
     for name in "Reader", "Recognizer":
-        monkeypatch.setattr(text_finder, name, lambda _: reader)
+        monkeypatch.setattr(text_finder, name, lambda *_, **__: reader)
     quads = text_finder.TextFinder(text_model_files(), torch.device("cpu"))(np.zeros((240, 320, 3), np.uint8))
     assert quads[:, :2, 0] == pytest.approx(np.array([[0, 20], [100, 125]]))
 

@@ -15,6 +15,8 @@ from synthtext_ml.scene.files import resized
 
 SEEN_SIZES = (640, 960)
 """The least and the most for the longer side at which the detector sees a photo."""
+KEEN = {"score": 0.3, "support": 0.25}
+"""Lower thresholds than the detector's own, for faint watermarks. The recogniser weeds out what else they let in."""
 SURE_DETECTION = 0.9
 FAIR_READING, POOR_READING = 0.5, 0.3
 LEAST_AREA = 16
@@ -26,7 +28,7 @@ class TextFinder:
 
     def __init__(self, models: Sequence[Path], device: torch.device) -> None:
         detector, recognizer = (Model.load(path).to(device) for path in models)
-        self._reader, self._recognizer = Reader([detector]), Recognizer(recognizer)
+        self._reader, self._recognizer = Reader([detector], thresholds=KEEN), Recognizer(recognizer)
 
     def __call__(self, photo: np.ndarray) -> np.ndarray:
         """Quads (n, 4, 2) within the photo, in its pixels."""

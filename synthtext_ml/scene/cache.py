@@ -20,7 +20,7 @@ from synthtext_ml.scene.text_entry import read_text_entry
 
 ANALYSIS_VERSION = 2
 """Raise it whenever analysis would find something else, or entries change their layout."""
-TEXT_VERSION = 1
+TEXT_VERSION = 2
 """The same, for the text in photos."""
 
 
