@@ -2,7 +2,7 @@
 
 python benchmarks/full_run.py OUT [--scale 1] [--backgrounds PHOTOS] [--workers N]
 
-The data sets stay in OUT. At full size they take about 22 GB.
+The data sets stay in OUT. At full size they take about 24 GB.
 """
 
 import argparse

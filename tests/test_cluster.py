@@ -9,7 +9,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import h5py
 import psutil
@@ -134,6 +134,15 @@ def test_an_address_with_no_scheduler_is_explained(tmp_path, monkeypatch):
             st.generate(hebrew_words(), tmp_path, 10, scheduler=f"127.0.0.1:{reserved.getsockname()[1]}")
 
 
+def killed_a_worker(command):
+    """Libraries start short-lived processes of their own, which may be gone before they are looked at."""
+    with suppress(psutil.NoSuchProcess):
+        for worker in (worker for child in command.children() for worker in child.children()):
+            worker.kill()
+            return True
+    return False
+
+
 def test_the_photo_cache_survives_a_kill_a_full_disk_and_a_dead_worker(photos, local, tmp_path):
     arguments = "analyze", photos, "--device", "cpu", "--workers", 2
     environment = os.environ | {"SYNTHTEXT_ML_CACHE": str(tmp_path)}
@@ -146,8 +155,7 @@ def test_the_photo_cache_survives_a_kill_a_full_disk_and_a_dead_worker(photos, l
     assert len(entries(tmp_path)) == done
 
     with started(*COMMAND, *arguments, env=environment) as process:
-        command = psutil.Process(process.pid)
-        wait_for(lambda: [worker for child in command.children() for worker in child.children()])[0].kill()
+        wait_for(lambda: killed_a_worker(psutil.Process(process.pid)))
         assert process.wait() == 0
     assert entries(tmp_path) == entries(local / "cache")
 

@@ -167,7 +167,7 @@ def test_new_text_models_redo_only_the_text_and_change_the_data_set(wall, data, 
     jobs.clear()
     assert scenes_on(wall).assets == data.manifest.assets and not jobs
     detector = Model.load(tmp_path / "east.safetensors")
-    detector.spec.thresholds["score"] = 2
+    detector.spec.thresholds["min_side"] = 10_000
     detector.save(tmp_path)
     source = scenes_on(wall, words=5)
     assert [(job.entry, bool(job.text_entry)) for job in jobs] == [(None, True)]
