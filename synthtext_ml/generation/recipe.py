@@ -114,7 +114,7 @@ class Recipe(BaseRecipe):
             active["layout.spaced"] = spaced.model_copy(update={"spacing": self.layout.spacing})
         if self.layout.angle or not self.layout.perspective:
             active.pop("layout.oblique", None)
-        for turning in ("words.tilted", "words.stacked") if self.layout.angle else ():
+        for turning in ("words.tilted", "words.on_ring", "words.stacked") if self.layout.angle else ():
             active.pop(turning, None)
         active |= {f"effects.{name}": checked(effect) for name, effect in self.effects.items()}
         if poisson := active.pop(f"{kind}.poisson", None):

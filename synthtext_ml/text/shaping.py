@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import regex
 import uharfbuzz as hb
@@ -26,6 +27,8 @@ _TURNS_IN_A_COLUMN = regex.compile(r"[\p{Ps}\p{Pe}\p{Pd}\p{Pc}ー、。～]")
 _REWRITTEN = re.compile(r"(?<![A-Za-z])[A-Za-z]*+[!-~]++(?: [xX](?= ))?")
 _HAS_ASCII_SIGN = re.compile("[!-~]")
 _REWRITING_FEATURES = ("calt", "ccmp", "clig", "liga", "rclt", "rlig")
+_LINING_FIGURES: dict[str, Any] = {"lnum": True}
+"""Signs have few old-style figures, whose 0 and 1 look like o and I."""
 _FITS_A_COLUMN = regex.compile(r"[\p{ea=W}\p{ea=F} ]*(?:(?<!\d)\d{1,2}[\p{ea=W}\p{ea=F} ]+)*")
 _MONGOLIAN = regex.compile(r"\p{Mongolian}")
 _FLAGS = hb.BufferFlags.BOT | hb.BufferFlags.EOT | hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
@@ -135,7 +138,7 @@ def shape_line(
         and _HAS_ASCII_SIGN.search(text)
         and [(*match.span(), False) for match in _REWRITTEN.finditer(text)]
     )
-    features = dict.fromkeys(_REWRITING_FEATURES, as_typed) if as_typed else None
+    features = dict.fromkeys(_REWRITING_FEATURES, as_typed) | _LINING_FIGURES if as_typed else None
     directions, runs = line_runs(text, right_to_left)
     pieces = ((runs[0], fonts[0][2]),) if len(runs) == len(fonts) == 1 else _split_by_font(runs, fonts)
     for (start, end, script, backwards), font in pieces:
