@@ -20,11 +20,12 @@ DetectSize = Annotated[
     int | None,
     typer.Option(min=32, max=8192, help="The longer side for detection; by default the photo's, up to 1280."),
 ]
+Tta = Annotated[bool, typer.Option("--tta", help="Read unsure words again, with test-time augmentation.")]
 Thresholds = Annotated[list[str] | None, typer.Option("--threshold", help="One of a model's, as in min_side=6.")]
 
 
 def read(
-    photos: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
+    photos: Annotated[list[Path], typer.Argument(help="Photos or cropped words, or folders of them.")],
     models: Models = None,
     draw: Annotated[Path | None, typer.Option(help="A new folder for the photos with their words drawn in.")] = None,
     fonts: Annotated[
@@ -35,9 +36,10 @@ def read(
     scripts: Scripts = "",
     detect_size: DetectSize = None,
     thresholds: Thresholds = None,
+    tta: Tta = False,
     device: Device = "auto",
 ) -> None:
-    """Find and transcribe the words in photos."""
+    """Find and transcribe the words in photos, or read cropped words."""
     from PIL import Image
 
     from synthtext_ml.core.paths import claim_folder
@@ -49,7 +51,7 @@ def read(
     from synthtext_ml.visualize.captions import Captions
 
     paths = find_photos(photos)
-    reader = open_reader(models, alphabet, scripts, detect_size, thresholds, device)
+    reader = open_reader(models, alphabet, scripts, detect_size, thresholds, device, tta)
     if draw:
         captions = Captions(list(index_fonts(fonts).faces) if fonts else ())
         claim_folder(draw)
@@ -83,7 +85,13 @@ def read(
 
 
 def open_reader(
-    models: list[Path] | None, alphabet: str, scripts: str, size: int | None, thresholds: list[str] | None, device: str
+    models: list[Path] | None,
+    alphabet: str,
+    scripts: str,
+    size: int | None,
+    thresholds: list[str] | None,
+    device: str,
+    tta: bool,
 ) -> "st.Reader":
     """Build a Reader from the options that `read` and `evaluate` share.
 
@@ -94,10 +102,13 @@ def open_reader(
         size: The longer side for detection.
         thresholds: Settings of the form name=number.
         device: Where the models run.
+        tta: Whether to use test-time augmentation.
     """
     changes = dict(map(_parse_threshold, thresholds or ()))
     names = scripts.replace(",", " ").split()
-    return st.Reader(models or (), alphabet=alphabet, scripts=names, size=size, thresholds=changes, device=device)
+    return st.Reader(
+        models or (), alphabet=alphabet, scripts=names, size=size, thresholds=changes, device=device, tta=tta
+    )
 
 
 def _parse_threshold(setting: str) -> tuple[str, float]:

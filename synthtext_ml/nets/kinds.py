@@ -3,7 +3,7 @@
 from typing import Literal, get_args
 
 ModelKind = Literal["east", "pixellink", "script-id", "recognizer"]
-Size = Literal["paper", "small", "medium"]
+Size = Literal["paper", "small", "medium", "large"]
 KINDS: tuple[ModelKind, ...] = get_args(ModelKind)
 SIZES: tuple[Size, ...] = get_args(Size)
 DETECTORS: tuple[ModelKind, ...] = ("east", "pixellink")

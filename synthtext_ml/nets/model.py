@@ -18,7 +18,9 @@ from synthtext_ml.nets.recognition.net import RecognizerNet
 from synthtext_ml.nets.script_id import ScriptNet
 from synthtext_ml.nets.tensor_files import read_tensors, write_tensors
 
-FORMAT = "synthtext-ml text model 1"
+FORMAT, EIGHT_BIT_FORMAT = "synthtext-ml text model 1", "synthtext-ml text model 2"
+SCALE = ":scale"
+"""In the 8-bit format, this ends the name of the factor on each output channel of a tensor."""
 ADVICE = "Give a run made by training a text model."
 
 
@@ -70,23 +72,33 @@ class Model:
         Args:
             path: Its safetensors file.
         """
-        tensors, metadata = read_tensors(path, FORMAT, ADVICE)
+        tensors, metadata = read_tensors(path, (EIGHT_BIT_FORMAT, FORMAT), ADVICE)
         try:
             model = cls.untrained(Spec.model_validate_json(metadata["spec"]))
+            for name in [name for name in tensors if name.endswith(SCALE)]:
+                tensors[name.removesuffix(SCALE)] = tensors[name.removesuffix(SCALE)] * tensors.pop(name)
             model.net.load_state_dict(tensors)
         except (KeyError, ValidationError, RuntimeError):
             raise InputError(f"The weights in {path} do not fit the model that it describes. {ADVICE}") from None
         model.net.eval()
         return model
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, eight_bit: bool = False) -> None:
         """Write the model, with kernels and matrices in 16 bits.
 
         Args:
             folder: Receives the file, which is named after the model's kind.
+            eight_bit: Store them in 8 bits instead.
         """
-        tensors = {name: values.half() if values.ndim > 1 else values for name, values in self.net.state_dict().items()}
-        write_tensors(folder / file_name(self.spec.kind), FORMAT, tensors, {"spec": self.spec.model_dump_json()})
+        tensors = self.net.state_dict()
+        for name, values in [(name, values) for name, values in tensors.items() if values.ndim > 1]:
+            if eight_bit:
+                scale = values.abs().amax(tuple(range(1, values.ndim)), keepdim=True).clamp(min=1e-12) / 127
+                tensors[name], tensors[name + SCALE] = (values / scale).round().to(torch.int8), scale
+            else:
+                tensors[name] = values.half()
+        path, metadata = folder / file_name(self.spec.kind), {"spec": self.spec.model_dump_json()}
+        write_tensors(path, EIGHT_BIT_FORMAT if eight_bit else FORMAT, tensors, metadata)
 
     def to(self, device: torch.device) -> "Model":
         """Move the network, and return this model.

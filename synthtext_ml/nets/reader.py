@@ -10,22 +10,26 @@ from PIL import Image
 
 from synthtext_ml.core.alphabet import load_alphabet
 from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.geometry import whole_image
 from synthtext_ml.core.paths import bundled
 from synthtext_ml.core.photo_files import MAX_PIXELS, decode_photo, read_whole_photo
 from synthtext_ml.core.prediction import PredictedWord
 from synthtext_ml.core.rectify import crop_quad
+from synthtext_ml.metrics.scorer import script_class
 from synthtext_ml.nets.detection.predictor import combine, detect
 from synthtext_ml.nets.device import choose_device
 from synthtext_ml.nets.kinds import DETECTORS, ModelKind
 from synthtext_ml.nets.model import Model, load_models, models_in
-from synthtext_ml.nets.recognition.decoder import Recognizer
+from synthtext_ml.nets.recognition.decoder import Reading, Recognizer
 from synthtext_ml.nets.script_predictor import ScriptClassifier
-from synthtext_ml.text.unicode.scripts import is_wide, label_script
+from synthtext_ml.text.unicode.scripts import COMMON, is_wide, label_script
 
 Location = str | PathLike[str]
 Photo = Location | np.ndarray | Image.Image
 
 MIN_SIZE, MAX_SIZE = 32, 8192
+MAX_CROP_SIDE = 320
+"""An image whose shorter side is over this is taken for a photo, and never for a cropped word."""
 
 
 class Reader:
@@ -43,6 +47,7 @@ class Reader:
         size: The longer side, in pixels, to which a photo is resized for detection. By default its own, up to 1,280.
         thresholds: Values that replace the models' own, such as `{"text_confidence": 0.8}`.
         device: "auto", "cpu", "cuda", "cuda:N" or "mps". "auto" is CUDA if it works, and otherwise the CPU.
+        tta: Whether a word that scores low is read again with test-time augmentation, which takes nine times as long.
     """
 
     def __init__(
@@ -54,6 +59,7 @@ class Reader:
         size: int | None = None,
         thresholds: Mapping[str, float] | None = None,
         device: str = "auto",
+        tta: bool = False,
     ) -> None:
         if size is not None and not MIN_SIZE <= size <= MAX_SIZE:
             raise InputError(f"The detection size cannot be {size}. Give {MIN_SIZE} to {MAX_SIZE} pixels.")
@@ -62,7 +68,8 @@ class Reader:
                 raise InputError(f"The threshold {name} cannot be {value}. Give a number from 0 up.")
         scripts = scripts.replace(",", " ").split() if isinstance(scripts, str) else scripts
         given = [models] if isinstance(models, str | PathLike) else list(models)
-        self._models = _open_models(given, device)
+        self._models, given_kinds = _open_models(given, device)
+        self._tta = tta
         self.runs = [Path(run) for run in given if not isinstance(run, Model)]
         """The run folders and model files that were given."""
         self._size, self._overrides = size, dict(thresholds or {})
@@ -76,12 +83,15 @@ class Reader:
         self._classifier = ScriptClassifier(classifier) if classifier else None
         self._recognizer = Recognizer(recognizer, load_alphabet(alphabet), scripts) if recognizer else None
         self._min_confidence = recognizer.thresholds(self._overrides)["text_confidence"] if recognizer else 0
+        self._written = {script_class(label_script(label)) for label in recognizer.spec.labels} if recognizer else set()
+        # A classifier that is given alone is what the user wants to run, or to score.
+        self._identifies_by_reading = "recognizer" in given_kinds or "script-id" not in given_kinds
 
     def __call__(self, photo: Photo) -> list[PredictedWord]:
         """Return a photo's words, each with `text`, `script`, `quad` and `confidence`, highest confidence first.
 
         Args:
-            photo: A path, a Pillow image or an RGB uint8 array.
+            photo: A path, a Pillow image or an RGB uint8 array. It may also be a cropped word or line.
         """
         if not self._recognizer:
             raise _missing("recognizer")
@@ -107,38 +117,64 @@ class Reader:
         image = as_image(image)
         words = self.detect(image)
         if self._recognizer:
-            readings = self._recognizer.read_any_way_up([crop_quad(image, word.quad) for word in words])
-            words = [
-                _with_reading(word, reading, turns)
-                for word, (reading, turns) in zip(words, readings, strict=True)
-                if reading.text and reading.confidence >= self._min_confidence
-            ]
+            words = self._read(self._recognizer, image, words)
         if self._classifier or not self._recognizer:
-            for word, predicted in zip(
-                words, self.identify([crop_quad(image, word.quad) for word in words]), strict=True
-            ):
-                word.script = predicted.script
+            predictions = self._classify([crop_quad(image, word.quad) for word in words])
+            for word, predicted in zip(words, predictions, strict=True):
+                word.script = self._agreed_script(word.text, predicted.script)
         return sorted(words, key=lambda word: -word.confidence)
 
     def identify(self, crops: Iterable[Photo]) -> list[PredictedWord]:
-        """Return the script of each word crop.
+        """Return the script of each word crop: that of its transcription if that is sure, and else the classifier's.
 
         Args:
             crops: Paths, Pillow images or RGB uint8 arrays.
         """
-        if not self._classifier:
-            raise _missing("script-id")
-        return self._classifier(list(map(as_image, crops)))
+        images = list(map(as_image, crops))
+        predictions = self._classify(images)
+        if self._recognizer and self._identifies_by_reading:
+            for predicted, reading in zip(predictions, self._recognizer(images, self._tta), strict=True):
+                if self._is_text(reading) and (own := self._agreed_script(reading.text, predicted.script)):
+                    predicted.confidence = predicted.confidence if own == predicted.script else reading.probability
+                    predicted.script = own
+        return predictions
 
     def transcribe(self, crops: Iterable[Photo]) -> list[PredictedWord]:
-        """Return the text of each word crop, with test-time augmentation for those that score low.
+        """Return the text of each word crop, with the probability that it is right as its `confidence`.
 
         Args:
             crops: Paths, Pillow images or RGB uint8 arrays.
         """
         if not self._recognizer:
             raise _missing("recognizer")
-        return self._recognizer(list(map(as_image, crops)))
+        readings = self._recognizer(list(map(as_image, crops)), self._tta)
+        return [PredictedWord(confidence=reading.probability, text=reading.text) for reading in readings]
+
+    def _read(self, recognizer: Recognizer, image: np.ndarray, boxes: list[PredictedWord]) -> list[PredictedWord]:
+        """The boxes that can be read or, if it gives more characters that are right, a small image as one word."""
+        readings = recognizer.read_any_way_up([crop_quad(image, box.quad) for box in boxes], self._tta)
+        found = [(box, reading) for box, reading in zip(boxes, readings, strict=True) if self._is_text(reading)]
+        if min(image.shape[:2]) <= MAX_CROP_SIDE:
+            (whole,) = recognizer([image], self._tta)
+            is_better = _sure_characters(whole) > sum(_sure_characters(reading) for _, reading in found)
+            is_the_same = sorted(whole.text.split()) == sorted(reading.text for _, reading in found)
+            if is_better and self._is_text(whole) and not is_the_same:
+                found = [(PredictedWord(whole_image(*image.shape[1::-1])), whole)]
+        return [_with_reading(box, reading) for box, reading in found]
+
+    def _is_text(self, reading: Reading) -> bool:
+        return bool(reading.text) and reading.character_confidence >= self._min_confidence
+
+    def _classify(self, crops: list[np.ndarray]) -> list[PredictedWord]:
+        if not self._classifier:
+            raise _missing("script-id")
+        return self._classifier(crops)
+
+    def _agreed_script(self, text: str, classified: str) -> str:
+        """The text's script. The classifier decides among the forms of Han, and for a script that cannot be read."""
+        if not text or classified not in {*self._written, COMMON}:
+            return classified
+        return script_class(label_script(text, classified), text)
 
     def _only(self, kind: ModelKind) -> Model | None:
         models = [model for model in self._models if model.spec.kind == kind]
@@ -162,18 +198,19 @@ def as_image(photo: Photo) -> np.ndarray:
     return photo
 
 
-def _open_models(given: Iterable[Location | Model], device: str) -> list[Model]:
-    """Load the given models, and a bundled one for each role that none of them fills."""
+def _open_models(given: Iterable[Location | Model], device: str) -> tuple[list[Model], set[ModelKind]]:
+    """The given models and a bundled one for each role that none of them fills; and the kinds of the given ones."""
     given = list(given)
     ready = [model for model in given if isinstance(model, Model)]
     loaded = [model for run in given if not isinstance(run, Model) for model in load_models(Path(run))]
+    kinds = {model.spec.kind for model in ready + loaded}
     if not ready:
-        roles = {_role(model.spec.kind) for model in loaded}
+        roles = set(map(_role, kinds))
         if "recognizer" in roles:
             # It may read a script that the bundled classifier does not know, so its transcriptions give the script.
             roles.add("script-id")
         loaded += [Model.load(path) for path in models_in(bundled("models")) if _role(path.stem) not in roles]
-    return ready + [model.to(choose_device(device)) for model in loaded]
+    return ready + [model.to(choose_device(device)) for model in loaded], kinds
 
 
 def _role(kind: str) -> str:
@@ -187,8 +224,12 @@ def _missing(kind: ModelKind) -> InputError:
     )
 
 
-def _with_reading(word: PredictedWord, reading: PredictedWord, turns: int) -> PredictedWord:
-    script = label_script(reading.text)
+def _sure_characters(reading: Reading) -> float:
+    return reading.character_confidence * len("".join(reading.text.split()))
+
+
+def _with_reading(word: PredictedWord, reading: Reading) -> PredictedWord:
+    script, turns = label_script(reading.text), reading.turns
     # Vertical text has upright characters. A rotated line starts at another corner.
     quad = word.quad if turns == 1 and is_wide(reading.text[0]) else np.roll(word.quad, -turns, 0)
-    return PredictedWord(quad, word.confidence * reading.confidence, script, reading.text)
+    return PredictedWord(quad, word.confidence * reading.probability, script, reading.text)

@@ -4,6 +4,7 @@ from torch import Tensor, nn
 
 from synthtext_ml.nets.backbones.layers import CropTrunk
 from synthtext_ml.nets.backbones.vgg import vgg16
+from synthtext_ml.nets.recognition.preprocess import InputFormat
 
 
 class ScriptNet(nn.Module):
@@ -17,7 +18,7 @@ class ScriptNet(nn.Module):
     def __init__(self, size: str, scripts: int) -> None:
         super().__init__()
         paper = size == "paper"
-        self.height, channels = (64, 512) if paper else (32, CropTrunk.channels)
+        self.inputs, channels = (InputFormat(64), 512) if paper else (InputFormat(), CropTrunk.channels)
         self.trunk = vgg16(1) if paper else CropTrunk(size)
         self.hidden = nn.Sequential(nn.ReLU(), nn.Linear(channels, channels), nn.ReLU(), nn.Dropout(0.5 * paper))
         self.classes = nn.Linear(channels, scripts)

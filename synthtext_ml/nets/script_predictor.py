@@ -7,7 +7,7 @@ import numpy as np
 
 from synthtext_ml.core.prediction import PredictedWord
 from synthtext_ml.nets.model import Model
-from synthtext_ml.nets.recognition.preprocess import batches_by_width, gray_line, rotate_if_tall
+from synthtext_ml.nets.recognition.preprocess import InputFormat, rotate_if_tall
 
 
 class ScriptClassifier:
@@ -26,9 +26,9 @@ class ScriptClassifier:
         Args:
             crops: RGB uint8 word crops.
         """
-        height = cast(int, self._model.net.height)
+        inputs = cast(InputFormat, self._model.net.inputs)
         predictions = {}
-        for indices, batch in batches_by_width([gray_line(rotate_if_tall(crop), height) for crop in crops]):
+        for indices, batch in inputs.batches([inputs.line(rotate_if_tall(crop)) for crop in crops]):
             probs, classes = self._model(batch).softmax(1).max(1)
             for index, probability, number in zip(indices, probs.tolist(), classes.tolist(), strict=True):
                 predictions[index] = PredictedWord(confidence=probability, script=self._model.spec.labels[number])

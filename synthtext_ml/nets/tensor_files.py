@@ -31,19 +31,22 @@ def write_tensors(path: Path, file_format: str, tensors: dict[str, Tensor], meta
         scratch.write_bytes(save(tensors, metadata | {CHECKSUM_KEY: _checksum(tensors, metadata)}))
 
 
-def read_tensors(path: Path, file_format: str | None, advice: str) -> tuple[dict[str, Tensor], dict[str, str]]:
+def read_tensors(
+    path: Path, file_format: str | tuple[str, ...] | None, advice: str
+) -> tuple[dict[str, Tensor], dict[str, str]]:
     """Return a file's tensors and metadata. The checksum is verified if there is one; release 0.2.0 wrote none.
 
     Args:
         path: The file.
-        file_format: The format that it must have, or None for a file that others published.
+        file_format: Its format, or the possible ones with the newest first. None for a file that others published.
         advice: Ends the error message if the file is unreadable, damaged or of another format.
     """
+    formats = (file_format,) if isinstance(file_format, str) else file_format
     try:
         with safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
-            if file_format and metadata.get("format") != file_format:
-                raise InputError(f"{path} is not in the format '{file_format}'. {advice}")
+            if formats and metadata.get("format") not in formats:
+                raise InputError(f"{path} is not in the format '{formats[0]}'. {advice}")
             names = file.keys()
             tensors = {name: file.get_tensor(name) for name in names}
     except (OSError, SafetensorError) as error:

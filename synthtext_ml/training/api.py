@@ -15,7 +15,7 @@ from synthtext_ml.core.alphabet import load_alphabet
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.nets.backbones.pyramid import SIDE_MULTIPLE
-from synthtext_ml.nets.kinds import DETECTORS, SIZES, ModelKind, Size
+from synthtext_ml.nets.kinds import DETECTORS, ModelKind, Size
 from synthtext_ml.nets.model import Model, Spec
 from synthtext_ml.training.data.holdout import choose_holdout
 from synthtext_ml.training.data.inventory import Inventory, find_alphabet, find_languages, find_scripts
@@ -56,7 +56,7 @@ class Lesson:
 
     Args:
         kind: "east" or "pixellink" (detectors), "script-id" (the script classifier) or "recognizer".
-        size: "small", "medium" or "paper". By default that of `init`, or else "small".
+        size: "small", "medium", "paper" or, for a recognizer, "large". By default that of `init`, or else "small".
         init: A run's folder or a model file to start from, for fine-tuning, or "bundled".
         languages: Train and validate only on words in these languages. By default, on all.
         alphabet: A recognizer's characters, or a file of them. By default, those of the data.
@@ -85,8 +85,8 @@ class Lesson:
     def __post_init__(self) -> None:
         if self.kind not in TASKS:
             raise InputError(f"There is no model '{self.kind}'. Choose one of: {', '.join(TASKS)}.")
-        if self.size not in (None, *SIZES):
-            raise InputError(f"There is no size '{self.size}'. Choose one of: {', '.join(SIZES)}.")
+        if self.size not in (None, *(sizes := TASKS[self.kind].default_hyperparameters)):
+            raise InputError(f"There is no size '{self.size}' of {self.kind}. Choose one of: {', '.join(sizes)}.")
         if self.alphabet and self.kind != "recognizer":
             raise InputError(f"Only a recognizer has an alphabet. Give none for {self.kind}.")
         object.__setattr__(self, "alphabet", load_alphabet(self.alphabet))
@@ -217,6 +217,7 @@ def _starting_model(
     lesson: Lesson, parent: Model | None, parts: Sequence[Part], languages: LanguageFilter, progress: Progress
 ) -> Model:
     size = lesson.size or (parent.spec.size if parent else "small")
+    size = size if size in TASKS[lesson.kind].default_hyperparameters else "small"
     labels: tuple[str, ...] = ()
     if lesson.kind in ("recognizer", "script-id"):
         find_labels = find_alphabet if lesson.kind == "recognizer" else find_scripts

@@ -26,8 +26,9 @@ def make_optimizers(module: nn.Module, hyperparameters: Hyperparameters, dtype: 
         return [SGD(module.parameters(), rate, momentum=MOMENTUM, weight_decay=decay)]
     if hyperparameters.optimizer == "adamw":
         return [AdamW(module.parameters(), rate, weight_decay=decay, fused=True)]
-    # Output layers have a bias and hidden convolutions, which are followed by a norm, have none.
-    hidden = dict.fromkeys(c.weight for c in module.modules() if isinstance(c, nn.Conv2d) and c.bias is None)
+    # Output layers have a bias, and hidden layers have none.
+    layers = (layer for layer in module.modules() if isinstance(layer, nn.Conv2d | nn.Linear))
+    hidden = dict.fromkeys(layer.weight for layer in layers if layer.bias is None)
     rest = [parameter for parameter in module.parameters() if parameter not in hidden]
     return [Muon(hidden, rate, decay, dtype), AdamW(rest, rate, weight_decay=0, fused=True)]
 
@@ -38,7 +39,7 @@ class Muon(Optimizer):
     torch.optim.Muon refuses convolution kernels, and requires bfloat16, which most CPUs only emulate.
 
     Args:
-        kernels: The convolution kernels to optimize.
+        kernels: The convolution kernels and matrices to optimize.
         rate: The learning rate.
         weight_decay: The decoupled weight decay.
         dtype: Updates are orthogonalized in bfloat16 if this is bfloat16, and otherwise in float32.
@@ -60,11 +61,11 @@ class Muon(Optimizer):
             if not self.state[kernel]:
                 self.state[kernel]["momentum"] = torch.zeros_like(kernel)
             momentum = self.state[kernel]["momentum"].lerp_(kernel.grad, 1 - MOMENTUM)
-            direction = kernel.grad.lerp(momentum, MOMENTUM).permute(0, 2, 3, 1)
+            direction = kernel.grad.lerp(momentum, MOMENTUM).movedim(1, -1)
             update = _orthogonalize(direction.flatten(1).to(self._dtype))
             kernel.mul_(1 - group["lr"] * group["weight_decay"])
             size = 0.2 * group["lr"] * max(update.shape) ** 0.5
-            kernel.permute(0, 2, 3, 1).sub_(update.reshape(direction.shape), alpha=size)
+            kernel.movedim(1, -1).sub_(update.reshape(direction.shape), alpha=size)
 
 
 def _orthogonalize(matrix: Tensor) -> Tensor:

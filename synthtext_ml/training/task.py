@@ -21,7 +21,7 @@ class Hyperparameters:
     """How a model is optimized.
 
     Args:
-        optimizer: "muon" uses Muon for the hidden convolutions, and AdamW for the rest.
+        optimizer: "muon" uses Muon for the hidden layers, and AdamW for the rest.
         learning_rate: The rate that `schedule` multiplies.
         batch: Examples per step, in each process.
         steps: The budget when the user gives none.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -10,6 +11,9 @@ WIDTH_MULTIPLE = 8
 MAX_ASPECT = 64
 MAX_BATCH_COLUMNS = 4096
 TALL = 1.5
+HEIGHT = 32
+WIDTH_PER_ASPECT, EXTRA_WIDTH = 27, 26
+"""A rectified crop's width. Tilted and foreshortened words have narrow boxes, and need more frames than those give."""
 
 
 def is_tall(crop: np.ndarray) -> bool:
@@ -39,19 +43,6 @@ def rotate_if_tall(crop: np.ndarray) -> np.ndarray:
     return rotate_to_horizontal(crop) if is_tall(crop) else crop
 
 
-def gray_line(crop: np.ndarray, height: int, stretch: float = 1) -> np.ndarray:
-    """Return a crop in gray, resized to a height.
-
-    Args:
-        crop: An RGB uint8 word crop.
-        height: The new height.
-        stretch: Multiplies the aspect ratio.
-    """
-    width = min(max(round(stretch * crop.shape[1] * height / crop.shape[0]), 2), MAX_ASPECT * height)
-    method = cv2.INTER_AREA if crop.shape[0] > 1.3 * height else cv2.INTER_LINEAR
-    return cv2.resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (width, height), interpolation=method)
-
-
 def size_step(size: int) -> int:
     """Return the spacing of the allowed sizes: four per octave, since torch compiles a kernel for each shape.
 
@@ -62,40 +53,70 @@ def size_step(size: int) -> int:
 
 
 def padded_width(line: np.ndarray) -> int:
-    """Return the width to which a line is padded.
+    """Return the width that a line has in a batch.
 
     Args:
-        line: A result of `gray_line`.
+        line: A result of `InputFormat.line`.
     """
     width = int(line.shape[1])
     step = max(WIDTH_MULTIPLE, size_step(width))
     return max(-(-width // step) * step, 2 * WIDTH_MULTIPLE)
 
 
-def stack_lines(lines: Sequence[np.ndarray]) -> np.ndarray:
-    """Return a batch (n, 1, height, width) of lines, each standardized and padded on the right.
+@dataclass(frozen=True)
+class InputFormat:
+    """How crops are turned into a network's input.
 
     Args:
-        lines: Results of `gray_line`.
+        height: The input's height.
+        is_rectified: Whether the network straightens the text itself. Its crops are stretched instead of padded.
     """
-    batch = np.zeros((len(lines), 1, len(lines[0]), max(map(padded_width, lines))), np.float32)
-    for row, line in zip(batch, lines, strict=True):
-        mean, std = (value.item() for value in cv2.meanStdDev(line))
-        row[0, :, : line.shape[1]] = (line - np.float32(mean)) / np.float32(std + 2)
-    return batch
 
+    height: int = HEIGHT
+    is_rectified: bool = False
 
-def batches_by_width(lines: Sequence[np.ndarray]) -> Iterator[tuple[list[int], np.ndarray]]:
-    """Yield indices and their batch. Only lines of equal padded width share one, so none affects another's result.
+    def line(self, crop: np.ndarray, stretch: float = 1) -> np.ndarray:
+        """Return a crop in gray, resized to the height.
 
-    Args:
-        lines: Results of `gray_line`.
-    """
-    by_width = defaultdict(list)
-    for index, line in enumerate(lines):
-        by_width[padded_width(line)].append(index)
-    for width, indices in by_width.items():
-        batch_size = max(1, MAX_BATCH_COLUMNS // width)
-        for start in range(0, len(indices), batch_size):
-            chosen = indices[start : start + batch_size]
-            yield chosen, stack_lines([lines[index] for index in chosen])
+        Args:
+            crop: An RGB uint8 word crop.
+            stretch: Multiplies the aspect ratio.
+        """
+        aspect, enlarging = min(stretch * crop.shape[1] / crop.shape[0], MAX_ASPECT), cv2.INTER_LINEAR
+        width = max(round(aspect * self.height), 2)
+        if self.is_rectified:
+            width, enlarging = round(aspect * WIDTH_PER_ASPECT) + EXTRA_WIDTH, cv2.INTER_CUBIC
+            step = max(WIDTH_MULTIPLE, size_step(width))
+            width = round(width / step) * step
+        method = cv2.INTER_AREA if crop.shape[0] > 1.3 * self.height else enlarging
+        return cv2.resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (width, self.height), interpolation=method)
+
+    def stack(self, lines: Sequence[np.ndarray]) -> np.ndarray:
+        """Return a batch (n, 1, height, width) of lines, each standardized, and padded on the right or stretched.
+
+        Args:
+            lines: Results of `line`.
+        """
+        width = max(map(padded_width, lines))
+        batch = np.zeros((len(lines), 1, self.height, width), np.float32)
+        for row, line in zip(batch, lines, strict=True):
+            if self.is_rectified and line.shape[1] < width:
+                line = cv2.resize(line, (width, self.height), interpolation=cv2.INTER_CUBIC)
+            mean, std = (value.item() for value in cv2.meanStdDev(line))
+            row[0, :, : line.shape[1]] = (line - np.float32(mean)) / np.float32(std + 2)
+        return batch
+
+    def batches(self, lines: Sequence[np.ndarray]) -> Iterator[tuple[list[int], np.ndarray]]:
+        """Yield indices and their batch. Only lines of equal width share one, so none affects another's result.
+
+        Args:
+            lines: Results of `line`.
+        """
+        by_width = defaultdict(list)
+        for index, line in enumerate(lines):
+            by_width[padded_width(line)].append(index)
+        for width, indices in by_width.items():
+            batch_size = max(1, MAX_BATCH_COLUMNS // width)
+            for start in range(0, len(indices), batch_size):
+                chosen = indices[start : start + batch_size]
+                yield chosen, self.stack([lines[index] for index in chosen])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from synthtext_ml.nets.recognition.preprocess import gray_line
+from synthtext_ml.nets.recognition.preprocess import InputFormat
 
 SLOPE = 0.45
 """The assumed rise of a sloping word from end to end, as a share of the crop's height."""
@@ -13,22 +13,22 @@ MAX_FORESHORTENED_ASPECT = 3
 """A crop's width over its height, below which it may hold a long word seen from the side."""
 
 
-def tta_views(crop: np.ndarray, height: int) -> Iterator[np.ndarray]:
+def tta_views(crop: np.ndarray, inputs: InputFormat) -> Iterator[np.ndarray]:
     """Yield eight gray lines: two stretches, principal color, inverted, blurred, padded, and two deskewed.
 
     Args:
         crop: An RGB uint8 word crop.
-        height: The lines' height.
+        inputs: The network's input format.
     """
-    yield gray_line(crop, height, 1.45)
-    yield gray_line(crop, height, 2.1 if crop.shape[1] < MAX_FORESHORTENED_ASPECT * len(crop) else 0.7)
-    yield gray_line(_principal_color(crop), height)
-    yield ~gray_line(crop, height, 1.15)
-    yield cv2.GaussianBlur(gray_line(crop, height, 0.9), (3, 3), 0.8)
+    yield inputs.line(crop, 1.45)
+    yield inputs.line(crop, 2.1 if crop.shape[1] < MAX_FORESHORTENED_ASPECT * len(crop) else 0.7)
+    yield inputs.line(_principal_color(crop))
+    yield ~inputs.line(crop, 1.15)
+    yield cv2.GaussianBlur(inputs.line(crop, 0.9), (3, 3), 0.8)
     margin = max(1, len(crop) // 10)
-    yield gray_line(cv2.copyMakeBorder(crop, margin, margin, margin, margin, cv2.BORDER_REPLICATE), height, 1.1)
+    yield inputs.line(cv2.copyMakeBorder(crop, margin, margin, margin, margin, cv2.BORDER_REPLICATE), 1.1)
     for slope in SLOPE, -SLOPE:
-        yield gray_line(_deskew(crop, slope), height, 1.1)
+        yield inputs.line(_deskew(crop, slope), 1.1)
 
 
 def _principal_color(crop: np.ndarray) -> np.ndarray:

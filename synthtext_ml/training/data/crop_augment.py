@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from synthtext_ml.core.geometry import box_quads
+from synthtext_ml.core.geometry import box_quads, project
 from synthtext_ml.core.rectify import MARGIN, crop_quad
 from synthtext_ml.core.sample import Kind, Sample, Word
-from synthtext_ml.nets.recognition.preprocess import gray_line
+from synthtext_ml.nets.recognition.preprocess import HEIGHT, InputFormat
 
 WARP_PROBABILITY = 0.06
 CLIP_PROBABILITY = 0.25
@@ -49,16 +49,19 @@ def empty_crop(scene: Sample, rng: np.random.Generator) -> np.ndarray | None:
     return crop_quad(scene.image, box_quads(np.r_[corner, corner + size][None])[0], 0)
 
 
-def varied_line(crop: np.ndarray, height: int, rng: np.random.Generator) -> np.ndarray:
+def varied_line(
+    crop: np.ndarray, inputs: InputFormat, rng: np.random.Generator, points: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray | None]:
     """Return a crop as a gray line, with random stretch, perspective, clipping, blur, stroke width and inversion.
 
     Args:
         crop: An RGB crop.
-        height: The line's height in pixels.
+        inputs: The network's input format.
         rng: The source of randomness.
+        points: Positions (n, 2), as shares of the crop's width and height. They are returned as they lie in the line.
     """
     stretch, invert, warp, blur = rng.random(4).tolist()
-    line = gray_line(crop, height, 0.82 * 1.55**stretch)
+    line, height = inputs.line(crop, 0.82 * 1.55**stretch), inputs.height
     if warp < WARP_PROBABILITY + CLIP_PROBABILITY + SLOPE_PROBABILITY:
         corners = box_quads(np.array([[0, 0, line.shape[1], height]], np.float32))[0]
         # A box that is too tight shaves the letters, but must lose none.
@@ -71,10 +74,13 @@ def varied_line(crop: np.ndarray, height: int, rng: np.random.Generator) -> np.n
             corners[:, 0] *= (height / (height + lift)) ** 0.5
         homography = cv2.getPerspectiveTransform(moved.astype(np.float32), corners)
         size = max(2, round(corners[1, 0])), height
+        if points is not None:
+            points = project(points * line.shape[::-1], homography) / size
         line = cv2.warpPerspective(line, homography, size, borderMode=cv2.BORDER_REPLICATE)
     if blur < BLUR_PROBABILITY:
-        line = cv2.GaussianBlur(line, (0, 0), height * rng.uniform(0.015, 0.045))
+        sigma = height * rng.uniform(0.015, 0.045)
+        line = cv2.GaussianBlur(line, (0, 0), sigma * (HEIGHT / height if inputs.is_rectified else 1), sigmaY=sigma)
     if blur > 1 - SPREAD_PROBABILITY:
         # Light or ink spreads, and leaves strokes thicker or thinner.
         line = (cv2.dilate if rng.random() < 0.5 else cv2.erode)(line, np.ones((2, 2), np.uint8))
-    return ~line if invert < 0.3 else line
+    return ~line if invert < 0.3 else line, points

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.pictures import held_out_pictures
 from synthtext_ml.core.sample import Word, has_known_language
 from synthtext_ml.formats.contents import read_contents, sample_digest
+from synthtext_ml.generation.source import Source
 from synthtext_ml.metrics.scorer import UNKNOWN_SCRIPTS, true_class
 from synthtext_ml.text.unicode.scripts import COMMON, script_of
 from synthtext_ml.text.unicode.visual import visual_order
@@ -101,14 +104,20 @@ def find_scripts(parts: Sequence[Part], wanted: Callable[[Word], bool], progress
 
 
 def find_languages(parts: Sequence[Part], wanted: Callable[[Word], bool], progress: Progress) -> tuple[str, ...]:
-    """Return the known languages in a short survey of the labels.
+    """Return the languages of the generators, and the known ones in a short survey of other sources' labels.
 
     Args:
         parts: The sources.
         wanted: Selects the words that count.
         progress: Receives progress reports.
     """
-    words = (word for part in parts for word in _survey(part, SHORT_SURVEY, progress))
+    words: list[Word] = []
+    for part in parts:
+        if isinstance(part.samples, Source):
+            languages = (sampler.language for sampler in part.samples.text.samplers)
+            words += (Word("", np.empty(0), language.script, language.tag, "") for language in languages)
+        else:
+            words += _survey(part, SHORT_SURVEY, progress)
     return tuple(sorted({word.language for word in words if wanted(word) and has_known_language(word)}))
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from synthtext_ml.core.sample import Kind, Sample, Word
-from synthtext_ml.nets.recognition.preprocess import gray_line, padded_width, size_step, stack_lines
+from synthtext_ml.nets.recognition.preprocess import InputFormat, padded_width, size_step
 from synthtext_ml.training.data.crop_augment import varied_line, word_crops
 from synthtext_ml.training.task import Batch
 from synthtext_ml.training.tasks.text_batcher import TextBatcher
@@ -26,11 +26,11 @@ class CropBatcher(TextBatcher[tuple[np.ndarray, Label]]):
 
     Args:
         sampling: The sources and the mean batch size.
-        height: The height of the network's input.
+        inputs: The network's input format.
         labels: The model's alphabet or scripts.
     """
 
-    height: int
+    inputs: InputFormat
     labels: tuple[str, ...]
 
     group_size = 24
@@ -50,7 +50,7 @@ class CropBatcher(TextBatcher[tuple[np.ndarray, Label]]):
             # The last batch drops its widest crops, or the narrowest of all would never be seen.
             start = len(examples) - count if left == 1 else start
             lines, labels = zip(*examples[start : start + count], strict=True)
-            batches.append(Batch({"crops": stack_lines(lines)} | self._label_arrays(list(labels), rng)))
+            batches.append(Batch({"crops": self.inputs.stack(lines)} | self._label_arrays(list(labels), rng)))
             start += count
         return [batches[index] for index in rng.permutation(self.group_size)]
 
@@ -58,5 +58,9 @@ class CropBatcher(TextBatcher[tuple[np.ndarray, Label]]):
         crops = word_crops(sample, kind, rng if self.sampling.augment else None)
         return ((crop, word) for crop, word in crops if self.sampling.languages(word))
 
-    def _line(self, crop: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return varied_line(crop, self.height, rng) if self.sampling.augment else gray_line(crop, self.height)
+    def _line(
+        self, crop: np.ndarray, rng: np.random.Generator, points: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        return (
+            varied_line(crop, self.inputs, rng, points) if self.sampling.augment else (self.inputs.line(crop), points)
+        )

@@ -11,7 +11,7 @@ from torch.nn import functional
 from synthtext_ml.core.sample import Kind, Sample
 from synthtext_ml.metrics.scorer import true_class
 from synthtext_ml.nets.kinds import Size
-from synthtext_ml.nets.recognition.preprocess import rotate_if_tall
+from synthtext_ml.nets.recognition.preprocess import InputFormat, rotate_if_tall
 from synthtext_ml.training.schedules import step_decay
 from synthtext_ml.training.task import Hyperparameters
 from synthtext_ml.training.tasks.crop_batcher import CROPS_PER_SAMPLE, CropBatcher
@@ -27,7 +27,7 @@ class ScriptBatcher(CropBatcher[int]):
     ) -> Iterator[tuple[np.ndarray, int]]:
         for crop, word in self._crops(sample, kind, rng):
             if (script := true_class(word)) in self.labels:
-                yield self._line(rotate_if_tall(crop), rng), self.labels.index(script)
+                yield self._line(rotate_if_tall(crop), rng)[0], self.labels.index(script)
             else:
                 counts["crops of no known script"] += 1
 
@@ -57,4 +57,4 @@ class ScriptTask(TextTask[tuple[np.ndarray, int]]):
         return functional.cross_entropy(module(batch["crops"]), batch["scripts"])
 
     def _make_batcher(self, sampling: Sampling) -> ScriptBatcher:
-        return ScriptBatcher(sampling, cast(int, self.module.height), self.model.spec.labels)
+        return ScriptBatcher(sampling, cast(InputFormat, self.module.inputs), self.model.spec.labels)
