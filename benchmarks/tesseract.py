@@ -22,7 +22,7 @@ from synthtext_ml.core.paths import bundled
 from synthtext_ml.text.corpus.bundle import catalog
 from synthtext_ml.text.corpus.tags import script_of_tag
 from synthtext_ml.text.fonts.index import index_fonts
-from synthtext_ml.text.fonts.shares import NASTALIQ, design_of
+from synthtext_ml.text.fonts.shares import NASTALIQ, SPECIAL_STYLES, design_of
 from synthtext_ml.visualize.captions import Captions
 from synthtext_ml.visualize.sheet import contact_sheet, save_sheet
 
@@ -69,6 +69,7 @@ def misread(tag: str, pack: str, count: int, font: Path | None = None) -> list[t
 def font_trials(packs: dict[str, str]) -> dict[str, tuple[str, Path | None]]:
     language_of = {script_of_tag(tag): tag for tag in packs} | USUAL_LANGUAGES
     faces = index_fonts([bundled("fonts")]).faces.items()
+    faces = [(face, path) for face, path in faces if design_of(face).style not in SPECIAL_STYLES]
     trials = {face.name: (language_of.get(design_of(face).script, ""), path) for face, path in faces}
     return {name: trial for name, trial in trials.items() if trial[0] in packs}
 

@@ -14,7 +14,7 @@ from helpers import bundled_lines
 from synthtext_ml.core.paths import bundled
 from synthtext_ml.text.corpus.bundle import bundled_path, catalog, read_bundled
 from synthtext_ml.text.fonts.collection import read_collection, read_table, slug
-from synthtext_ml.text.fonts.shares import STYLE_SHARES
+from synthtext_ml.text.fonts.shares import SPECIAL_STYLES, STYLE_SHARES
 
 FONTS, CORPORA = bundled("fonts"), bundled("corpora")
 FONT_SOURCES = read_table(FONTS / "SOURCES.tsv")
@@ -23,6 +23,13 @@ FEWEST_FAMILIES = {
     **dict.fromkeys(["Hans", "Jpan", "Kore", "Grek", "Hebr", "Thai", "Gujr", "Taml", "Telu", "Mlym"], 4),
     **dict.fromkeys(["Armn", "Geor", "Ethi", "Guru", "Orya", "Knda", "Sinh", "Laoo", "Khmr", "Mymr"], 2),
     **dict.fromkeys(["Tibt", "Cans", "Hant"], 2),
+}
+LICENSE_WORDS = {
+    "OFL-1.1": "SIL OPEN FONT LICENSE",
+    "Apache-2.0": "APACHE LICENSE",
+    "MIT": "PERMISSION IS HEREBY GRANTED, FREE OF CHARGE",
+    "permissive": "YOU MAY FREELY USE, MODIFY AND/OR DISTRIBUTE",
+    "public domain": "PUBLIC DOMAIN",
 }
 KINDS = ["words", "phrases", "text", "addresses"]
 # Tag: the script of its fonts, and the letters of its text.
@@ -47,7 +54,7 @@ def words(tag):
 
 @cache
 def fonts_for(script):
-    rows = (row for row in FONT_SOURCES if script in row["scripts"].split())
+    rows = (row for row in FONT_SOURCES if script in row["scripts"].split() and row["style"] not in SPECIAL_STYLES)
     return {name: TTFont(FONTS / name) for row in rows for name in row["files"].split()}
 
 
@@ -73,7 +80,7 @@ def test_every_font_has_its_source_and_license(root):
     assert {name for row in rows for name in row["files"].split()} == on_disk
     for row in rows:
         license = (root / row["files"].partition("/")[0] / "LICENSE.txt").read_text(encoding="utf-8")
-        assert {"OFL-1.1": "SIL OPEN FONT LICENSE", "Apache-2.0": "APACHE LICENSE"}[row["license"]] in license.upper()
+        assert LICENSE_WORDS[row["license"]] in license.upper()
         assert regex.fullmatch(r"(pip|npm|apt) \S+ \d\S*", row["source"])
         if regex.search(rf"Reserved\s+Font\s+Names?[^\w.]+{row['family'].split()[0]}", license):
             assert row["changes"].startswith("font data unchanged")

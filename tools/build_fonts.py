@@ -16,6 +16,14 @@ from tools.packages import ROOT, TOOLS, package_file, package_files, pinned, sou
 
 _OFL_START = re.compile(r"(?i)This Font Software is licensed")
 _OFL_TITLE = "SIL OPEN FONT LICENSE Version 1.1"
+_LICENSES = {
+    "OPEN FONT LICENSE": "OFL-1.1",
+    "APACHE LICENSE": "Apache-2.0",
+    "UBUNTU FONT LICENCE": "Ubuntu-font-1.0",
+    "LICENSE: MIT": "MIT",
+    "YOU MAY FREELY USE, MODIFY AND/OR DISTRIBUTE": "permissive",
+    "PUBLIC DOMAIN": "public domain",
+}
 _JOINED = " + "
 """Separates the patterns of the files that are merged into one."""
 
@@ -24,11 +32,12 @@ def license_text(package: str, font: TTFont) -> str:
     if pinned(package).client != "apt":
         for content in package_files(package, pinned(package).license_pattern).values():
             return content.decode().replace("\r\n", "\n")
-    # Debian's packages and old Expo releases have no such file, but their fonts carry the notice and name the OFL.
+    # Debian's fonts and old Expo releases' carry the notice and name the OFL. For any other, Debian states the terms.
     if not re.search("OFL|Open Font Licen", " ".join(font["name"].getDebugName(n) or "" for n in (0, 13, 14))):
-        raise ValueError(f"{package} has no license file and does not name the OFL")
+        return package_file(package, pinned(package).license_pattern).decode()
     notice, terms = (_OFL_START.split(font["name"].getDebugName(n) or "")[0].strip() for n in (0, 13))
-    return f"{terms if 'Reserved Font Name' in terms else notice}\n\n{ofl_terms()}".replace("\r\n", "\n")
+    is_in_terms = "Reserved Font Name" in terms or ("Copyright" in terms and notice.startswith("Created by"))
+    return f"{terms if is_in_terms else notice}\n\n{ofl_terms()}".replace("\r\n", "\n")
 
 
 def ofl_terms() -> str:
@@ -64,7 +73,7 @@ def file_name(source: str, cut: Cut) -> str:
     if cut.original or is_pinned or _JOINED in cut.files:
         weight = re.search(r"wght=(\d+)|(\d00)", f"{cut.axes} {stem}")
         variant = [
-            weight[1] or weight[2] if weight else "Bold" * ("Bold" in stem),
+            weight[1] or weight[2] if weight else "Bold" * ("Bold" in stem) or "Light" * ("Light" in stem),
             "Italic" * ("italic" in stem.lower()),
         ]
         stem = "-".join([cut.family.replace(" ", ""), *filter(None, variant)])
@@ -84,9 +93,11 @@ def build_folder(folder: Path, cuts: list[Cut]) -> None:
                 raise ValueError(f"{cut.family} is a Reserved Font Name, so it must be kept whole or renamed")
             credits[cut.family] = cut.family + f", made from {cut.original}" * bool(cut.original) + f":\n{notice}\n\n"
             (folder / name).write_bytes(encode(parts, cut))
-    if len(licenses) > 1:
+    if len(licenses) > 1 and {(license_id(text), text) for text in licenses.values()} != {("MIT", license)}:
         if set(map(license_id, licenses.values())) != {"OFL-1.1"}:
-            raise ValueError(f"Only families under the OFL can share the folder {folder.name}")
+            raise ValueError(
+                f"Only families under the OFL, or under one MIT license, can share the folder {folder.name}"
+            )
         license = "".join(credits.values()) + ofl_terms()
     (folder / LICENSE_NAME).write_text(license, encoding="utf-8", newline="\n")
 
@@ -98,8 +109,7 @@ def source_row(root: Path, cut: Cut) -> list[str]:
 
 
 def license_id(text: str) -> str:
-    titles = {"OPEN FONT LICENSE": "OFL-1.1", "APACHE LICENSE": "Apache-2.0", "UBUNTU FONT LICENCE": "Ubuntu-font-1.0"}
-    return next(identifier for title, identifier in titles.items() if title in text.upper())
+    return next(identifier for title, identifier in _LICENSES.items() if title in text.upper())
 
 
 def build(table: Path, root: Path, only: list[str]) -> None:

@@ -24,7 +24,7 @@ from synthtext_ml.text.fonts.face import Font
 from synthtext_ml.text.fonts.files import faces_in, unpack
 from synthtext_ml.text.fonts.placement import MEASURES, has_marks, measure_placement
 from synthtext_ml.text.fonts.references import REFERENCES, VERSION, Reference
-from synthtext_ml.text.fonts.shares import EUROPEAN
+from synthtext_ml.text.fonts.shares import EUROPEAN, SPECIAL_STYLES
 from synthtext_ml.text.unicode.scripts import COMMON, script_of
 from tools.packages import ROOT, package_files, source_of, write_table
 from tools.reference_probes import choose_probes, cluster_counts
@@ -111,6 +111,8 @@ def is_trusted_in_latin(row: dict[str, str]) -> bool:
 def trusted_fonts() -> Iterator[Source]:
     for root in (ROOT / "fonts", ROOT / "tests/fonts"):
         for row in (row for row in read_table(root / "SOURCES.tsv") if row["family"] not in LEFT_FOR_TESTS):
+            if row["style"] in SPECIAL_STYLES:
+                continue
             for font in (font for name in row["files"].split() for font in open_fonts((root / name).read_bytes())):
                 scripts = scripts_in(font) - (set() if is_trusted_in_latin(row) else set(EUROPEAN))
                 yield Source(row["family"], scripts, font, row["source"], row["license"])

@@ -12,6 +12,7 @@ from fontTools.varLib import instancer
 
 from synthtext_ml.text.fonts.subsets import cut_down, joined, opened, saved, set_names
 from tools.repertoires import repertoire
+from tools.segments import REDRAWN, redraw, widen_cells
 
 CONTAINERS = {
     # Undoing the glyf transform takes seconds in Python, which would slow every first use.
@@ -30,7 +31,7 @@ class Cut:
     """Some files of one package, and what is kept of them. No repertoires in `keep` means the whole font.
 
     `original` is the name of a family that had to be renamed, since its license reserves the name for the whole font.
-    `scripts` are those that the family is meant for, and `style` is sans, serif, display or script.
+    `scripts` are those that the family is meant for, and `style` is one of `STYLE_SHARES`.
     `unmap` lists characters whose glyphs are blank or show another character. `weight` corrects the weight class of a
     heavy face that calls itself regular. `axes` pins or narrows a variable font, as in "wght=300:900 opsz=drop".
     `em` is the number of units in an em: coarser coordinates compress better.
@@ -56,6 +57,8 @@ class Cut:
             self.original and f"renamed from {self.original}",
             f"cut to {self.keep}; hinting dropped" if self.keep else "font data unchanged",
             self.unmap and f"blank or misleading glyphs removed ({self.unmap})",
+            self.family in REDRAWN and f"redrawn from the segments of 8 ({''.join(REDRAWN[self.family])})",
+            self.style == "segment" and "cells, space and point widened",
             self.weight and f"weight class set to {self.weight}",
             self.family in _BROKEN_LANGUAGE_SYSTEMS and "faulty language systems removed",
             self.axes and f"axes limited to {self.axes}",
@@ -90,6 +93,10 @@ def _edited(parts: Sequence[bytes], cut: Cut) -> TTFont:
     if cut.em:
         font = opened(saved(font))
         scale_upem(font, int(cut.em))
+    if cut.family in REDRAWN:
+        redraw(font, REDRAWN[cut.family])
+    if cut.style == "segment":
+        widen_cells(font)
     if cut.family in _BROKEN_LANGUAGE_SYSTEMS:
         for record in font["GSUB"].table.ScriptList.ScriptRecord:
             record.Script.LangSysRecord = []

@@ -35,6 +35,12 @@ def repertoire(name: str) -> set[str]:
             return repertoire("ASCII") | blocks | set("ȘșȚțẞƏəʻʼ₺" + _SIGN_SYMBOLS)
         case "digits and signs":
             return _matching(r"[[ -~]--\p{L}]") | set("\xa0£¥©«®°·»×" + _SIGN_SYMBOLS)
+        case "what seven segments show":
+            return set(" -.0123456789:°ACEFHJLPUbcdhnortu")
+        case "what fourteen segments show":
+            return _matching(r"[ $%+\-./0-9:=A-Z°]")
+        case "ASCII and prices":
+            return repertoire("ASCII") | set("£¥€°ÄÖÜäöü")
         case "currency signs":
             return _matching(r"[\p{Block=Currency_Symbols}฿]")
         case "Vietnamese":

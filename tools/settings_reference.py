@@ -36,6 +36,14 @@ PLAIN = {
     "style": {"colours": "natural"},
     "words": {"background": "plain", "height": 64, "margin": 0.2},
 }
+NEEDED: dict[str, dict[str, Any]] = {
+    "words.poisson": {"words": {"background": "photo"}},
+    "words.unlit": {"font_families": "segment", "text_source": ["1472.5"]},
+    "words.drums": {"font_families": "plate", "text_source": ["04729"]},
+    "words.marks": {"font_families": "plate", "text_source": ["KA 472"]},
+    "layout.small_decimals": {"font_families": "Oswald", "text_source": ["$24.99"]},
+}
+"""What some effects need in order to show."""
 WORDS = ["Hamburg", "HARBOR", "مرحبا", "বাংলা", "東京駅"]
 
 
@@ -51,8 +59,10 @@ def page() -> str:
         if effects:
             lines += ["| Effect | Share | What it does, and its strengths | Picture |", "|---|---|---|---|"]
         for name, effect in effects.items():
-            fields = [(strength, effect.model_fields[strength]) for strength in effect.strengths]
-            strengths = "".join(f"<br>`{key}` = {_value(field.default)}: {field.description}" for key, field in fields)
+            fields = [(key, field) for key, field in effect.model_fields.items() if key != "share"]
+            strengths = "".join(
+                f"<br>`{key}` = {_value(field.default) or 'none'}: {field.description}" for key, field in fields
+            )
             picture = f"![{section}.{name}](effects/{section}.{name}.jpg)"
             lines.append(f"| `{name}` | {_defaults(own, name)} | {effect.__doc__}{strengths} | {picture} |")
         lines += [""] if effects else []
@@ -80,7 +90,7 @@ def _defaults(values: dict[str, Any], name: str) -> str:
 def _value(value: Any) -> str:
     if isinstance(value, list | tuple) and value:
         return "`[" + ", ".join(_value(item).strip("`") for item in value) + "]`"
-    if value is None or value in ([], {}):
+    if value is None or value in ([], (), {}):
         return ""
     return f"`{value:g}`" if type(value) is float else f"`{json.dumps(value)}`"
 
@@ -95,7 +105,7 @@ def picture(name: str) -> Image.Image:
         base |= {"camera": dict.fromkeys(st.Recipe().camera.model_dump(), 0), "languages": "en"}
     else:
         base = merge(PLAIN, {"preset": "clean", "text_source": WORDS, "layout": {"perspective": setting == "oblique"}})
-        base = merge(base, {"words": {"background": "photo"}} if setting == "poisson" else {})
+        base = merge(base, NEEDED.get(name, {}))
     kind = st.Scenes if section == "scenes" else st.Words
     sources = [kind(st.Recipe(**merge(base, {section: {setting: share}}))) for share in (0, 1)]
     pairs = [

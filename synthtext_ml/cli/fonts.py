@@ -59,9 +59,10 @@ def check(recipe: "st.Recipe", workers: Workers = None, as_json: Json = False) -
 def list_fonts(
     fonts: Fonts = None, trust_font: TrustFont = None, workers: Workers = None, as_json: Json = False
 ) -> None:
-    """Show the usable fonts, with the scripts that each can draw."""
+    """Show the usable fonts, with the family, style and scripts of each."""
     from synthtext_ml.cli.progress import progress_bar
     from synthtext_ml.text.fonts.index import default_font_folders, index_fonts, require_matches
+    from synthtext_ml.text.fonts.shares import design_of
 
     with progress_bar() as progress:
         index = index_fonts(fonts or default_font_folders(), workers, progress, trust_font or ())
@@ -71,6 +72,7 @@ def list_fonts(
             {
                 "name": face.name,
                 "family": face.family,
+                "style": design_of(face).style,
                 "file": str(path),
                 "scripts": face.scripts,
                 "axes": face.axes,
@@ -85,7 +87,7 @@ def list_fonts(
         )
         return
     for face, path in index.faces.items():
-        print(f"{face.name:44} {' '.join(face.scripts):24} {path}")
+        print(f"{face.name:44} {face.family:28} {design_of(face).style:10} {' '.join(face.scripts):24} {path}")
     for path, reason in index.rejected.items():
         print(f"Rejected: {path} {reason}")
     print(f"{len(index.faces)} usable fonts in {len({face.family for face in index.faces})} families")

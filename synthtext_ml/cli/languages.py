@@ -10,11 +10,12 @@ def languages(fonts: Fonts = None, workers: Workers = None, as_json: Json = Fals
     """List the bundled languages, with how much text and how many fonts each has."""
     from synthtext_ml.cli.progress import progress_bar
     from synthtext_ml.text.corpus.bundle import DEFAULT_TAGS, catalog
+    from synthtext_ml.text.fonts.families import choose_families
     from synthtext_ml.text.fonts.font_set import FontSet
     from synthtext_ml.text.fonts.index import default_font_folders, index_fonts
 
     with progress_bar() as progress:
-        faces = list(index_fonts(fonts or default_font_folders(), workers, progress).faces)
+        faces = list(choose_families(index_fonts(fonts or default_font_folders(), workers, progress), {}).faces)
     rows, font_set = [], FontSet(faces)
     for tag, language in catalog().items():
         able = [

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from synthtext_ml.cli import analyze, datasets, evaluate, experiment, fonts, generate, languages, read, train
+from synthtext_ml.cli import analyze, datasets, evaluate, experiment, fonts, generate, languages, read, recipes, train
 from synthtext_ml.core.errors import InputError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ for command in (
     analyze.analyze,
     fonts.check,
     languages.languages,
+    recipes.recipes,
     datasets.inspect,
     datasets.export,
 ):

@@ -42,6 +42,9 @@ LINE_OPTIONS = ("words", "characters")
 def build_recipe(
     languages: Annotated[str | None, typer.Option(help="Tags, with weights if you like: ar,bn or ar=3,en=1.")] = None,
     fonts: Fonts = None,
+    font_families: Annotated[
+        str | None, typer.Option(help="Only these families or styles, with weights if you like: segment=3,Oswald.")
+    ] = None,
     trust_font: TrustFont = None,
     corpus: Annotated[
         list[Path] | None, typer.Option(help="A text file, table or folder, in place of the bundled text.")
@@ -61,7 +64,9 @@ def build_recipe(
     depth_model: DepthModel = None,
     seed: Annotated[int | None, typer.Option(help="Another seed gives other samples. [default: 0]")] = None,
     preset: Annotated[str | None, typer.Option(help="realistic (the default), e2e-mlt or clean.")] = None,
-    recipe: Annotated[Path | None, typer.Option(help="A TOML file of settings. Options override it.")] = None,
+    recipe: Annotated[
+        Path | None, typer.Option(help="A TOML file of settings, or a name that `recipes` lists. Options override it.")
+    ] = None,
     plugin: Plugin = None,
     size: Annotated[int | None, typer.Option(help="A scene's longer side. [default: 640]")] = None,
     height: Annotated[int | None, typer.Option(help="A crop's height. [default: 32]")] = None,
@@ -78,6 +83,7 @@ def build_recipe(
     options: dict[str, Any] = {
         "languages": languages,
         "fonts": fonts or None,
+        "font_families": font_families,
         "trusted_fonts": trust_font or None,
         "corpus": corpus or None,
         "text.column": text_column,

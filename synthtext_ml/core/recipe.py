@@ -11,7 +11,9 @@ from pydantic import BeforeValidator, Field, field_validator
 from synthtext_ml.core import settings
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.setting_types import as_list
+from synthtext_ml.core.shipped_recipes import find_recipe, shipped_recipes
 from synthtext_ml.core.text_settings import TextSettings, with_alphabet_from
+from synthtext_ml.core.variants import Variants, changes_to
 
 PATH_SETTINGS = ("fonts", "corpus", "backgrounds", "language_folders")
 
@@ -43,6 +45,11 @@ class BaseRecipe(settings.Look):
         description="Files or folders, in place of the bundled and installed fonts. A bundled language that they "
         "cannot draw is left out, unless you named it. Also `--fonts`",
     )
+    font_families: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        default_factory=dict,
+        description="The only [families or styles](fonts.md#choosing-families) to use among those fonts, with weights "
+        'if you like: `segment=3,Oswald` or `{ segment = 3, "Roboto Mono" = 1 }`. Also `--font-families`',
+    )
     trusted_fonts: Annotated[tuple[str, ...], BeforeValidator(as_list)] = Field(
         default=(),
         description="[Fonts that you vouch for](fonts.md), by file name, family or glob. Also `--trust-font`",
@@ -61,6 +68,10 @@ class BaseRecipe(settings.Look):
         default=None,
         description="[Another depth model](imports.md#a-stronger-depth-model), for scenes. Also `--depth-model`",
     )
+    variants: Variants = Field(
+        default_factory=dict,
+        description="[Named sets of changes](recipes.md#variants), each with a `weight`. A sample gets one of them",
+    )
     text: TextSettings = TextSettings()
     lines: settings.LineSettings = settings.LineSettings()
     output: settings.OutputSettings = settings.OutputSettings()
@@ -70,10 +81,10 @@ class BaseRecipe(settings.Look):
         """Read a TOML recipe.
 
         Args:
-            path: The file. The paths in it count from its own folder.
-            overrides: Settings that take the place of the file's.
+            path: The file, whose paths count from its own folder, or else the name of a shipped recipe.
+            overrides: Settings that take the place of the file's, in its variants too.
         """
-        path = Path(path)
+        path = find_recipe(path)
         try:
             given = with_alphabet_from(path.parent, tomllib.loads(path.read_text(encoding="utf-8-sig")))
             stored = cls(**given)
@@ -82,7 +93,8 @@ class BaseRecipe(settings.Look):
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path} is not valid TOML: {error}") from None
         except OSError as error:
-            raise InputError(f"Cannot read the recipe {path}: {error.strerror}.") from None
+            shipped = f"The shipped ones are: {', '.join(shipped_recipes())}"
+            raise InputError(f"Cannot read the recipe {path}: {error.strerror}. {shipped}.") from None
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         for name in PATH_SETTINGS:
@@ -93,19 +105,54 @@ class BaseRecipe(settings.Look):
                 given[name] = [path.parent / item for item in paths]
         if "depth_model" in given and (beside := path.parent / given["depth_model"]).exists():
             given["depth_model"] = beside
-        if overrides and "languages" in overrides:
-            given.pop("languages", None)
-        return cls(**merge(given, overrides or {}))
+        overrides = overrides or {}
+        given["variants"] = {name: override(own, changes_to(own, overrides)) for name, own in stored.variants.items()}
+        if isinstance(changed := overrides.get("variants"), Mapping) and stored.variants:
+            for name, own in changed.items():
+                if name not in stored.variants and isinstance(own, Mapping) and set(own) == {"weight"}:
+                    raise InputError(f"{path} has no variant {name}. It has: {', '.join(stored.variants)}.")
+        return cls(**override(given, overrides))
+
+    def variant_recipes(self) -> dict[str, Self]:
+        """Return the whole recipe of each variant that has a weight, by name. A recipe without variants gives none."""
+        return {name: self._with(name, variant) for name, variant in self.variants.items() if variant["weight"]}
+
+    def _with(self, name: str, variant: Mapping[str, Any]) -> Self:
+        plugins = {key: getattr(self, key) for key in ("effects", "text_source") if hasattr(self, key)}
+        base = self.model_dump(mode="json", exclude={"variants", *plugins})
+        changes = {key: value for key, value in variant.items() if key != "weight"}
+        try:
+            return type(self)(**override(base, changes), **plugins)
+        except InputError as error:
+            raise InputError(f"In the variant {name}: {error}") from None
+
+    @field_validator("font_families", mode="before")
+    @classmethod
+    def _by_name(cls, value: object) -> object:
+        """Accept "segment=3,Oswald" and lists beside tables."""
+        return _as_table(value, 1)
+
+    @field_validator("font_families")
+    @classmethod
+    def _in_order(cls, weights: dict[str, float]) -> dict[str, float]:
+        if weights and not any(weights.values()):
+            raise ValueError("at least one weight must be above 0")
+        return dict(sorted(weights.items()))
 
     @field_validator("languages", "language_folders", mode="before")
     @classmethod
     def _by_tag(cls, value: object) -> object:
         """Accept "ar,bn=2" and lists beside tables, and tags in any letter case."""
-        if isinstance(value, str):
-            value = [item for item in value.split(",") if item.strip()]
-        if isinstance(value, list | tuple):
-            value = {tag: weight or None for tag, _, weight in (str(item).partition("=") for item in value)}
+        value = _as_table(value, None)
         return {language_tag(tag): item for tag, item in value.items()} if isinstance(value, dict) else value
+
+
+def _as_table(value: object, usual: float | None) -> object:
+    if isinstance(value, str):
+        value = [item for item in value.split(",") if item.strip()]
+    if isinstance(value, list | tuple):
+        return {name.strip(): weight or usual for name, _, weight in (str(item).partition("=") for item in value)}
+    return value
 
 
 def language_tag(text: str) -> str:
@@ -129,6 +176,14 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
             value = merge(old, value)
         merged[key] = value
     return merged
+
+
+def override(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return `base` with `changes` as `merge` does, but a new choice of languages or fonts replaces the old whole."""
+    replaced = {"languages", "font_families"}.intersection(changes) | (
+        {"font_families"} if "fonts" in changes else set()
+    )
+    return merge({name: value for name, value in base.items() if name not in replaced}, changes)
 
 
 def flatten(tables: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, Self
 
 from PIL import ImageColor
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from synthtext_ml.core.setting_types import Range, Section, Share, as_list
 from synthtext_ml.core.text_settings import MAX_LABEL_LENGTH
@@ -50,6 +50,10 @@ def _colors(value: object) -> object:
     return Palette.model_validate(value if isinstance(value, dict | Palette) else {"text": value})
 
 
+def _dump_colors(value: object) -> object:
+    return value.model_dump() if isinstance(value, Palette) else value
+
+
 class LayoutSettings(Section):
     """How text lies on its surface."""
 
@@ -68,7 +72,9 @@ class LayoutSettings(Section):
 class StyleSettings(Section):
     """How text is painted."""
 
-    colours: Annotated[Literal["natural", "black"] | Palette, PlainValidator(_colors)] = Field(
+    colours: Annotated[
+        Literal["natural", "black"] | Palette, PlainValidator(_colors), PlainSerializer(_dump_colors)
+    ] = Field(
         default="natural",
         description="`natural` sign colors that stand out from the surface, `black` text, or "
         "[your own colors](recipes.md#colors)",

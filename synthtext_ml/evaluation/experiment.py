@@ -15,6 +15,7 @@ from synthtext_ml.generation.recipe import Recipe
 from synthtext_ml.metrics.detection import DetectionScorer
 from synthtext_ml.metrics.scorer import Report, script_class
 from synthtext_ml.nets.reader import Reader
+from synthtext_ml.text.fonts.families import choose_families
 from synthtext_ml.text.fonts.index import default_font_folders, index_fonts, require_matches
 from synthtext_ml.training.api import Lesson, train
 from synthtext_ml.training.data.inventory import Inventory
@@ -56,7 +57,7 @@ def run_experiment(
     train_fonts, test_fonts = split_fonts(recipe, [usual_script(tag) for tag in tests])
 
     def scenes(**changes: object) -> Samples:
-        part = Recipe(**recipe.model_dump() | changes)
+        part = Recipe(**recipe.model_dump() | {"font_families": {}} | changes)
         trusted = index_fonts(part.fonts, trusted=part.trusted_fonts).matched
         return make_scenes(part.model_copy(update={"trusted_fonts": tuple(sorted(trusted))}))
 
@@ -104,7 +105,7 @@ def split_fonts(recipe: Recipe, scripts: Sequence[str]) -> tuple[list[Path], lis
     """
     index = index_fonts(recipe.fonts or default_font_folders(), trusted=recipe.trusted_fonts)
     require_matches(recipe.trusted_fonts, [index])
-    faces = index.faces
+    faces = choose_families(index, recipe.font_families).faces
     groups: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for face in faces:
         groups[face.han_forms, *(script for script in scripts if script in face.scripts)].add(face.family)

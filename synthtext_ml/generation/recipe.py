@@ -101,6 +101,8 @@ class Recipe(BaseRecipe):
             super().__init__(**merge(base, given | {"preset": preset}))
         except ValidationError as error:
             raise InputError("\n".join(dict.fromkeys(map(_explain, error.errors())))) from None
+        if self.variant_recipes() and self.text.balance:
+            raise InputError("text.balance cannot keep its minimum across variants. Set it to 0, or remove them.")
 
     def active_effects(self, kind: Kind) -> dict[str, Effect]:
         """Return the effects that samples of `kind` may get, by the name of their setting, in the order of applying."""
@@ -124,6 +126,8 @@ class Recipe(BaseRecipe):
 
 def _explain(error: Mapping[str, Any]) -> str:
     name = ".".join(part for part in error["loc"] if isinstance(part, str))
+    if name == "variants" and error["type"] == "value_error":
+        return f"In variants, {error['msg'].removeprefix('Value error, ')}."
     if error["type"] != "extra_forbidden":
         is_range = error["type"] in ("missing", "too_long") and not name.startswith("effects")
         problem = "a range is [lowest, highest]" if is_range and ".pairs" not in name else error["msg"]

@@ -77,6 +77,11 @@ class Scenes(Source):
             None if any(self.recipe.languages.values()) else next((s for s in english if not s.is_exact), None)
         )
 
+    def _reopen(self, recipe: Recipe, workers: int | None, progress: Progress) -> None:
+        Scenes.__init__(
+            self, recipe, device=self._device, workers=workers, scheduler=self._scheduler, progress=progress
+        )
+
     def _open_photos(
         self, sources: Sequence[Path], workers: int | None, progress: Progress
     ) -> tuple[list[str], list[tuple[Path, str]]]:

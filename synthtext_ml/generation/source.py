@@ -7,6 +7,7 @@ import pickle
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from importlib.metadata import version
 from pathlib import Path
@@ -26,6 +27,7 @@ from synthtext_ml.generation.advice import advice_for
 from synthtext_ml.generation.environment import environment
 from synthtext_ml.generation.plugins import pack_plugins, plugin_digests
 from synthtext_ml.generation.recipe import Recipe
+from synthtext_ml.generation.variants import VariantChoice, with_variant
 from synthtext_ml.layout.draws import Draws
 from synthtext_ml.store.manifest import Manifest
 from synthtext_ml.text.sampling.balance import Balance
@@ -70,6 +72,10 @@ class Source(ABC):
         cv2.setNumThreads(1)
         self.recipe = recipe = recipe or Recipe()
         self._origin = Path.cwd()
+        self._variants: dict[str, Source] = {}
+        if recipe.variants:
+            self._open_variants(workers, progress)
+            return
         self.text = TextSource(self._text_recipe(), self.kind == "scenes", workers, progress, recipe.text_source)
         self.each_line = EachLineOnce(self.text.samplers, self.kind == "scenes") if recipe.text.each_once else None
         self.balance = Balance(self.text.samplers, recipe.text.balance) if recipe.text.balance else None
@@ -82,6 +88,28 @@ class Source(ABC):
         )
         self.notes = self.text.notes + [f"Skipped the photo {path}: {reason}." for path, reason in skipped]
         load_kernels()
+
+    def _open_variants(self, workers: int | None, progress: Progress) -> None:
+        """Each variant is a source of its own. It starts from the one before, so that photos are found only once."""
+        previous = self
+        for name, recipe in self.recipe.variant_recipes().items():
+            variant = object.__new__(type(self))
+            vars(variant).update(vars(previous))
+            try:
+                variant._reopen(recipe, workers, progress)
+            except InputError as error:
+                raise InputError(f"In the variant {name}: {error}") from None
+            self._variants[name] = previous = variant
+        variants, self._choice = self._variants.values(), VariantChoice(self.recipe)
+        self.text, self.each_line, self.balance = previous.text, previous.each_line, None
+        self.notes = list(dict.fromkeys(note for variant in variants for note in variant.notes))
+        self._digests = {}
+        for variant in variants:
+            for kind, digests in variant._digests.items():
+                self._digests[kind] = list(dict.fromkeys([*self._digests.get(kind, ()), *digests]))
+
+    def _reopen(self, recipe: Recipe, workers: int | None, progress: Progress) -> None:
+        type(self).__init__(self, recipe, workers=workers, progress=progress)
 
     @property
     def limit(self) -> int:
@@ -138,7 +166,7 @@ class Source(ABC):
         """What the fonts can draw of the corpora and of a trial of the made-up text, in both cases."""
         found: set[str] = set()
         rng = Rng(0)
-        for sampler in self.text.samplers:
+        for sampler in (sampler for source in self._variants.values() or [self] for sampler in source.text.samplers):
             own = "".join([*sampler.language.characters, *sampler.made_up_trial(rng)])
             capitals = upper(own, sampler.language.tag) + "".join(map(str.title, set(own)))
             found.update(filter(sampler.fonts.drawing, sampler.alphabet or own + capitals))
@@ -164,8 +192,20 @@ class Source(ABC):
         >>> Words(Recipe(preset="clean")).render("Café 24", index=3).text
         'Café 24'
         """
+        if self._variants:
+            return self._render_in_a_variant(text, operator.index(index), language)
         sampler = self.text.sampler_for(text, language)
         return self._make_batch([operator.index(index)], Counter(), (sampler.language.corpora[0][0], sampler))[0]
+
+    def _render_in_a_variant(self, text: str, index: int, language: str | None) -> Sample:
+        """In that of the index, or else in the next whose fonts can draw the text."""
+        names = list(self._variants)
+        start = names.index(next(iter(self._choice.places([index]))))
+        *others, last = names[start:] + names[:start]
+        for name in others:
+            with suppress(InputError):
+                return with_variant(self._variants[name].render(text, index, language=language), name)
+        return with_variant(self._variants[last].render(text, index, language=language), last)
 
     def make_many(self, indices: Sequence[int], rejections: Counter[str]) -> Iterator[Sample]:
         """Yield the samples at `indices`, made in batches, and count in `rejections` what was tried and dropped."""
@@ -179,6 +219,12 @@ class Source(ABC):
         if min(indices) < 0 or max(indices) >= (MAX_SAMPLES if given else self.limit):
             raise IndexError(f"there is no sample {min(indices) if min(indices) < 0 else max(indices)}")
         samples: list[Any] = [None] * len(indices)
+        if self._variants:
+            for name, places in self._choice.places(indices).items():
+                batch = self._variants[name]._make_batch([indices[place] for place in places], rejections)
+                for place, each in zip(places, batch, strict=True):
+                    samples[place] = with_variant(each, name)
+            return samples
         pending, is_alone = list(range(len(indices))), len(indices) == 1
         reasons, attempt = Counter[str](), first_attempt
         while pending and attempt < (self.max_attempts if is_alone else BATCHED_ATTEMPTS):

@@ -43,6 +43,7 @@ class Words(Source):
     max_attempts = 60 * TRIES_PER_TEXT
     batch_size = 250
     _planner_type = CropPlanner
+    _textures: Textures | None = None
 
     def __init__(
         self, recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent
@@ -53,8 +54,9 @@ class Words(Source):
     def _open_photos(
         self, sources: Sequence[Path], workers: int | None, progress: Progress
     ) -> tuple[list[str], list[tuple[Path, str]]]:
-        uses_photos = self.recipe.words.background == "photo"
-        textures = Textures(sources, self.recipe.seed, workers, progress) if uses_photos else None
+        textures = None
+        if self.recipe.words.background == "photo":
+            textures = self._textures = self._textures or Textures(sources, self.recipe.seed, workers, progress)
         self._planner = self._planner_type(self.recipe, self._draws, textures.photos if textures else [])
         return (textures.digests, textures.skipped) if textures else ([], [])
 

@@ -68,6 +68,8 @@ class TextBlock:
     is_small_print: bool = False
     """Whether it is one of the lesser lines of a sign, which seldom have effects."""
     has_neighbors: bool = False
+    extent: Box | None = None
+    """The box around it and the small print, marks and the like that a crop shows with it, if there are any."""
     reach: float = 0
     """How far its shadow, sides or glow reach beyond the letters."""
     color: Color = BLACK

@@ -38,9 +38,9 @@ class ColorScheme:
         palette = style.colours if isinstance(style.colours, Palette) else Palette()
         self.is_black = style.colours == "black"
         self.is_natural = style.colours == "natural"
-        self._texts = list(map(_rgb, palette.text))
-        self._backgrounds: list[tuple[Color, Color | None]] = [(_rgb(color), None) for color in palette.background]
-        self._backgrounds += [(_rgb(background), _rgb(text)) for text, background in palette.pairs]
+        self._texts = list(map(rgb, palette.text))
+        self._backgrounds: list[tuple[Color, Color | None]] = [(rgb(color), None) for color in palette.background]
+        self._backgrounds += [(rgb(background), rgb(text)) for text, background in palette.pairs]
         self._texts += [text for _, text in self._backgrounds if text]
 
     def given_background(self, rng: Rng) -> tuple[Color | None, Color | None]:
@@ -88,7 +88,8 @@ Paint = tuple[Color, Color, float, float, float]
 """The `color`, `behind`, `opacity`, `grain` and `safe_contrast` of a `TextBlock`."""
 
 
-def _rgb(name: str) -> Color:
+def rgb(name: str) -> Color:
+    """Return the color of that `name`, as the settings give it."""
     red, green, blue = map(float, ImageColor.getrgb(name)[:3])
     return red, green, blue
 

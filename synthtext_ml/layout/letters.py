@@ -37,7 +37,7 @@ def space_out(line: Line, spacing: float) -> bool:
     """Put `spacing` ems between the clusters of `line`, unless strokes join them. Return whether it did."""
     if is_joined(line):
         return False
-    _shift(line, int(line.vertical), [(number + gap) * spacing for number, gap in enumerate(line.gaps)])
+    shift(line, int(line.vertical), [(number + gap) * spacing for number, gap in enumerate(line.gaps)])
     return True
 
 
@@ -49,7 +49,7 @@ def tighten(line: Line, amount: float) -> bool:
     for number in range(1, len(gaps)):
         spare = boxes[4 * number] - boxes[4 * number - 2] - MIN_TIGHT_GAP if gaps[number] == gaps[number - 1] else 0
         shifts.append(shifts[-1] - (0 if spare < 0 else spare if spare < amount else amount))
-    _shift(line, 0, shifts)
+    shift(line, 0, shifts)
     return shifts[-1] < 0
 
 
@@ -65,7 +65,7 @@ def narrow_spaces(line: Line, margin: float) -> bool:
     wanted, shifts = margin + max([MIN_LETTER_GAP] + [width for width, is_space in widths if not is_space]), [0.0]
     for width, is_space in widths:
         shifts.append(shifts[-1] - (width - wanted if is_space and width > wanted else 0))
-    _shift(line, 0, shifts)
+    shift(line, 0, shifts)
     return shifts[-1] < 0
 
 
@@ -83,22 +83,38 @@ def resize(line: Line, scales: Sequence[float], lifts: Sequence[float]) -> None:
     line.box = box_around(boxes)
 
 
+def shrink(line: Line, first: int, stop: int, scale: float, lift: float) -> None:
+    """Scale the clusters of a horizontal `line` from `first` to before `stop` as one, and raise them by `lift`.
+
+    They keep their distance from the clusters on both sides.
+    """
+    boxes, places, first_glyphs = line.boxes, line.places, line.first_glyphs
+    pivot, end = boxes[4 * first - 2] if first else boxes[0], boxes[4 * stop - 2]
+    x = pivot * (1 - scale)
+    for at in range(4 * first, 4 * stop, 2):
+        boxes[at : at + 2] = boxes[at] * scale + x, boxes[at + 1] * scale - lift
+    for at in range(3 * first_glyphs[first], 3 * first_glyphs[stop], 3):
+        places[at : at + 3] = places[at] * scale + x, places[at + 1] * scale - lift, places[at + 2] * scale
+    shift(line, 0, [0.0] * stop + [boxes[4 * stop - 2] - end] * (len(line.starts) - stop))
+
+
 def stack(line: Line, gap: float) -> None:
     """Make a horizontal `line` a column of its upright clusters, `gap` ems apart."""
     boxes, downs, edge = line.boxes, [], 0.0
     for top, bottom in zip(boxes[1::4], boxes[3::4], strict=True):
         downs.append(edge - top)
         edge += bottom - top + gap
-    _shift(line, 0, [-(left + right) / 2 for left, right in zip(boxes[::4], boxes[2::4], strict=True)])
-    _shift(line, 1, downs)
+    shift(line, 0, [-(left + right) / 2 for left, right in zip(boxes[::4], boxes[2::4], strict=True)])
+    shift(line, 1, downs)
     line.vertical = True
 
 
-def _shift(line: Line, axis: int, shifts: list[float]) -> None:
+def shift(line: Line, axis: int, shifts: list[float]) -> None:
+    """Move each cluster of `line` by its one of the `shifts`, along the `axis`: 0 for x and 1 for y."""
     boxes, places, first_glyphs = line.boxes, line.places, line.first_glyphs
-    for number, shift in enumerate(shifts):
-        boxes[4 * number + axis] += shift
-        boxes[4 * number + axis + 2] += shift
+    for number, distance in enumerate(shifts):
+        boxes[4 * number + axis] += distance
+        boxes[4 * number + axis + 2] += distance
         for glyph in range(first_glyphs[number], first_glyphs[number + 1]):
-            places[3 * glyph + axis] += shift
+            places[3 * glyph + axis] += distance
     line.box = box_around(boxes)

@@ -58,6 +58,10 @@ def check(recipe: BaseRecipe | None = None, *, workers: int | None = None, progr
         progress: Is told how far that has got.
     """
     recipe = recipe or BaseRecipe()
+    if recipe.variants:
+        return _joined(
+            {name: check(own, workers=workers, progress=progress) for name, own in recipe.variant_recipes().items()}
+        )
     indexes = load_samplers(recipe, workers, progress, getattr(recipe, "text_source", None))
     faces = {face: path for index in indexes.values() for face, path in index.faces.items()}
     report = Report(
@@ -74,6 +78,16 @@ def check(recipe: BaseRecipe | None = None, *, workers: int | None = None, progr
     except InputError as error:
         report.error = str(error)
     return report
+
+
+def _joined(by_variant: dict[str, Report]) -> Report:
+    joined = Report([], {}, {})
+    for name, report in by_variant.items():
+        joined.languages += report.languages
+        joined.rejected_fonts |= report.rejected_fonts
+        joined.font_faults |= report.font_faults
+        joined.error = joined.error or (report.error and f"In the variant {name}: {report.error}")
+    return joined
 
 
 def _report_on(sampler: TextSampler) -> LanguageReport:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import LATIN, first
+from helpers import FONTS, LATIN, first
 
 import synthtext_ml as st
 from synthtext_ml.core.recipe import flatten, merge
@@ -11,6 +11,8 @@ from synthtext_ml.render.effects import EFFECTS
 
 STRENGTHS = [(name, strength) for name, effect in EFFECTS.items() for strength in effect.strengths]
 PLAIN = {
+    "fonts": LATIN,
+    "text_source": ["Hamburg", "Quay 7", "HARBOR"],
     "layout": {"angle": None, "perspective": True},
     "style": {"colours": "natural"},
     "words": {"background": "photo", "height": 48},
@@ -22,13 +24,17 @@ ROOM_FOR = {
     "scenes.defocus": {"scenes": {"text_height": (20, 40)}},
     "scenes.fine_print": {"scenes": {"signs": 1}},
     "words.borders": {"words": {"margin": 0.3}},
+    "words.unlit": {"fonts": FONTS / "segment", "text_source": ["147.5", "20"]},
+    "words.drums": {"text_source": ["04729", "318"]},
+    "words.marks": {"text_source": ["KA 472"]},
+    "layout.small_decimals": {"text_source": ["$24.99", "3,50 €"]},
 }
 
 
 def samples(name, value, count=None):
     section, setting = name.split(".")
     settings = merge(merge(PLAIN, ROOM_FOR.get(name, {})), {section: {setting: value}})
-    recipe = st.Recipe(preset="clean", fonts=LATIN, text_source=["Hamburg", "Quay 7", "HARBOR"], **settings)
+    recipe = st.Recipe(preset="clean", **settings)
     return first(st.Scenes(recipe), count or 8) if section == "scenes" else first(st.Words(recipe), count or 30)
 
 

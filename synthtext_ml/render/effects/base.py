@@ -16,7 +16,9 @@ DECORATED = 1.2
 
 
 class BuiltinEffect(Effect):
-    """An effect whose fields are its strengths. `sample` gives each under its name, and those are what is reported.
+    """An effect whose ranges are its strengths. `sample` gives each under its name, and those are what is reported.
+
+    Its other fields, such as colors, are its options.
 
     The first line of a subclass's docstring, and its fields' descriptions, make the settings reference.
     """
@@ -26,7 +28,7 @@ class BuiltinEffect(Effect):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
-        cls.strengths = tuple(name for name in cls.model_fields if name != "share")
+        cls.strengths = tuple(name for name, field in cls.model_fields.items() if _is_range(field.default))
 
     def report(self, params: Params) -> Params:
         """Return the strengths among `params`."""
@@ -34,3 +36,7 @@ class BuiltinEffect(Effect):
         for name in self.strengths:
             strengths[name] = params[name]
         return strengths
+
+
+def _is_range(default: object) -> bool:
+    return isinstance(default, tuple) and len(default) == 2 and isinstance(default[0], int | float)

@@ -1,7 +1,7 @@
 """Choosing fonts that can draw a string."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 
@@ -11,7 +11,7 @@ from synthtext_ml.core.errors import Rejected
 from synthtext_ml.core.rng import Rng
 from synthtext_ml.text.fonts.coverage import coverage_of
 from synthtext_ml.text.fonts.face import VARIATIONS, Face, Font, open_font
-from synthtext_ml.text.fonts.shares import EUROPEAN, design_of, face_shares
+from synthtext_ml.text.fonts.shares import EUROPEAN, design_of, face_shares, is_named, weighted_shares
 from synthtext_ml.text.unicode.han import IDEOGRAPH
 from synthtext_ml.text.unicode.scripts import COMMON, HAN, is_wide, script_of
 
@@ -32,6 +32,7 @@ class FontSet:
     `native` letter are preferred, so that digits and Latin words match the lettering around them.
     `as_signs_of` is a language's tag, given for the default fonts: their styles get the shares that they have on its
     signs, and Latin text is not drawn in families that were made for another script.
+    `weights` are those of `font_families`. A family that they single out draws whatever it can.
     """
 
     def __init__(
@@ -40,9 +41,10 @@ class FontSet:
         han_forms: Callable[[str], tuple[str, ...]] = lambda _: (),
         native: str = "",
         as_signs_of: str | None = None,
+        weights: Mapping[str, float] | None = None,
     ) -> None:
         self.faces = faces
-        self._as_signs_of = as_signs_of
+        self._as_signs_of, self._weights = as_signs_of, weights
         self._everything = (1 << len(faces)) - 1
         self._han_forms = han_forms
         self._of_regions: dict[tuple[str, ...], int] = {(): self._everything}
@@ -58,6 +60,11 @@ class FontSet:
             self._european = sum(1 << number for number, design in designs if design.script in EUROPEAN)
             suited &= self._european if script_of(native) in EUROPEAN else suited
         self._preferred = self.drawing(native) & suited or self.drawing(native)
+        self._named = sum(
+            1 << number
+            for number, face in enumerate(faces if weights else ())
+            if any(is_named(face, name, by_style=False) for name in weights or ())
+        )
 
     def drawing(self, text: str) -> int:
         """The faces that have every character of the text, in the right forms."""
@@ -93,15 +100,18 @@ class FontSet:
         return [_spans(line, font_of) for line in pieces]
 
     def _choose(self, faces: int, text: str, rng: Rng) -> tuple[Face, Font]:
+        named = faces & self._named
         faces = faces & self._preferred or faces & self._european or faces
         if _CAPITALS.search(text):
             # A script's capitals are made to begin a word. In a row they tangle, and signs avoid that.
             faces = faces & ~self._scripts or faces
+        faces |= named
         if faces not in self._choices:
             if len(self._choices) >= KEPT_CHOICES:
                 self._choices.clear()
-            members = self.members(faces)
-            self._choices[faces] = members, list(accumulate(face_shares(members, self._as_signs_of)))
+            members, weights, language = self.members(faces), self._weights, self._as_signs_of
+            shares = weighted_shares(members, weights, language) if weights else face_shares(members, language)
+            self._choices[faces] = members, list(accumulate(shares))
         face = rng.weighted(*self._choices[faces])
         return face, open_font(face, rng.integer(0, VARIATIONS - 1) if face.axes else 0)
 

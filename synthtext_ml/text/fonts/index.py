@@ -29,6 +29,8 @@ class FontIndex:
     """The names of trusted fonts that matched a font here."""
     is_default: bool = False
     """Whether these are the bundled and installed fonts, rather than the user's own choice."""
+    weights: dict[str, float] = field(default_factory=dict)
+    """The names by which the faces were chosen, if they were, with their weights."""
 
 
 def default_font_folders() -> list[Path]:

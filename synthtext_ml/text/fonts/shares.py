@@ -1,7 +1,8 @@
 """How often each font is chosen."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from synthtext_ml.core.paths import bundled
 from synthtext_ml.text.fonts.collection import read_table
 from synthtext_ml.text.fonts.face import Face
 
-STYLE_SHARES = {"sans": 1, "serif": 0.7, "display": 0.3, "script": 0.3}
+SPECIAL_STYLES = ("segment", "dot-matrix", "ocr", "plate")
+"""Made for devices and plates. The default fonts leave them out unless `font_families` names them."""
+STYLE_SHARES = {"sans": 1, "serif": 0.7, "display": 0.3, "script": 0.3} | dict.fromkeys(SPECIAL_STYLES, 1)
 """A family's share among the default fonts. There are many display families, and each is rare on signs."""
 COMMON_ON_SIGNS = {
     "Arimo": 8,  # Helvetica and Arial
@@ -68,6 +71,37 @@ def face_shares(faces: Sequence[Face], language: str | None = None) -> list[floa
         share / totals[face.family] * (_design_share(face, language) * boldest[face.family] if language else 1)
         for face, share in zip(faces, within, strict=True)
     ]
+
+
+def is_named(face: Face, name: str, by_style: bool = True) -> bool:
+    """Return whether a name in `font_families` stands for a face.
+
+    Args:
+        face: The face.
+        name: A family, a glob of families or a style, in any letter case.
+        by_style: Whether an ordinary style, such as sans, counts. A special one always does.
+    """
+    name, family = name.casefold(), face.family.casefold()
+    is_style = name == design_of(face).style and (by_style or name in SPECIAL_STYLES)
+    return is_style or family == name or fnmatchcase(family, name)
+
+
+def weighted_shares(faces: Sequence[Face], weights: Mapping[str, float], language: str | None) -> list[float]:
+    """Return each face's relative share, where each name divides its weight among the faces that it stands for.
+
+    Args:
+        faces: The faces to choose among.
+        weights: Names as in `font_families`, with their weights.
+        language: As for `face_shares`.
+    """
+    shares = dict.fromkeys(faces, 0.0)
+    for name, weight in weights.items():
+        named = [face for face in faces if is_named(face, name)]
+        own = face_shares(named, language)
+        total = sum(own)
+        for face, share in zip(named, own, strict=True):
+            shares[face] += weight * share / total
+    return list(shares.values())
 
 
 def _design_share(face: Face, language: str) -> float:

@@ -38,7 +38,8 @@ def usable_samplers(indexes: dict[TextSampler, FontIndex], recipe: BaseRecipe, a
     """
     _check_alphabet(recipe.text.alphabet or "", [sampler.language for sampler in indexes])
     # The bundled fonts cover the bundled text, so with nothing to narrow them a trial would only delay the start.
-    is_narrowed = recipe.fonts or recipe.text.alphabet or recipe.text.length or recipe.text.pattern_kinds
+    text = recipe.text
+    is_narrowed = recipe.fonts or recipe.font_families or text.alphabet or text.length or text.pattern_kinds
     doubtful = [sampler for sampler in indexes if is_narrowed or not sampler.language.is_bundled]
     optional = [sampler for sampler in doubtful if sampler.language.is_bundled and not recipe.languages]
     kept = [sampler for sampler in indexes if sampler not in optional or _suits(sampler, as_words)]
@@ -94,7 +95,8 @@ def few_fonts_notes(indexes: dict[TextSampler, FontIndex], recipe: BaseRecipe) -
     few = {}
     for sampler, index in indexes.items():
         language = sampler.language
-        if index.is_default and (recipe.languages or not language.is_bundled) and (letter := language.commonest_letter):
+        is_asked = not index.weights and (recipe.languages or not language.is_bundled)
+        if index.is_default and is_asked and (letter := language.commonest_letter):
             families = {face.family for face in sampler.fonts.members(sampler.fonts.drawing(letter))}
             if len(families) < FEW_FAMILIES and (more := _installable(language)):
                 few[_install_name(language)] = f"{_install_name(language)} has {len(families)} and can get {more} more"
@@ -180,6 +182,11 @@ def _check(sampler: TextSampler, index: FontIndex, as_words: bool) -> None:
             f"`synthtext-ml fonts install --language {language.han_forms[0]}`."
         )
     missing = ", ".join(map(describe, uncovered[:3])) or "all the letters of any one word"
+    if index.weights:
+        raise InputError(
+            f"No font can draw the text of {name}: none of those that font_families names has {missing}. "
+            "Name more families, or a style such as sans."
+        )
     reasons = chain(
         (f"{path.name} {reason}" for path, reason in index.rejected.items()),
         (f"{face.name} {fault}" for face in index.faces for fault in face.faults),

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
@@ -14,6 +15,7 @@ from synthtext_ml.text.corpus.clean import clean_line
 from synthtext_ml.text.corpus.custom import CustomText, GeneratedCorpus, custom_corpus
 from synthtext_ml.text.corpus.languages import Language, language_among, load_languages
 from synthtext_ml.text.corpus.tags import script_of_tag
+from synthtext_ml.text.fonts.families import choose_families, require_families
 from synthtext_ml.text.fonts.font_set import FontSet
 from synthtext_ml.text.fonts.index import SUFFIXES, FontIndex, default_font_folders, index_fonts, require_matches
 from synthtext_ml.text.sampling.sampler import TextSampler
@@ -32,7 +34,13 @@ def load_samplers(
     """
     folders = [folder for folder in recipe.language_folders.values() if any(find_reachable_files(folder, SUFFIXES))]
     usual = tuple(recipe.fonts or default_font_folders())
-    index_of = cache(lambda sources: index_fonts(sources, workers, progress, recipe.trusted_fonts))
+    found: list[FontIndex] = []
+
+    @cache
+    def index_of(sources: tuple[Path, ...]) -> FontIndex:
+        found.append(index_fonts(sources, workers, progress, recipe.trusted_fonts))
+        return choose_families(found[-1], recipe.font_families)
+
     share = regex_share(recipe, custom)
     samplers = {}
     for language in load_languages(recipe, None if custom is None else custom_corpus(custom)) if share < 1 else ():
@@ -41,7 +49,8 @@ def load_samplers(
     for expression in recipe.text.regex or () if share else ():
         index = index_of((*usual, *folders))
         samplers[_regex_sampler(expression, recipe, index)] = index
-    require_matches(recipe.trusted_fonts, samplers.values())
+    require_matches(recipe.trusted_fonts, found)
+    require_families(recipe.font_families, found)
     return samplers
 
 
@@ -65,7 +74,8 @@ def font_set(language: Language, index: FontIndex) -> FontSet:
         index: The fonts.
     """
     native = "" if language.is_mixed else language.commonest_letter
-    return FontSet(list(index.faces), language.han_forms_for, native, language.tag if index.is_default else None)
+    as_signs_of = language.tag if index.is_default else None
+    return FontSet(list(index.faces), language.han_forms_for, native, as_signs_of, index.weights)
 
 
 def _regex_sampler(expression: str, recipe: BaseRecipe, index: FontIndex) -> TextSampler:

@@ -38,7 +38,7 @@ class Neighbors(BuiltinEffect):
 
     def sample(self, rng: Rng, view: View) -> Params | None:
         block = view.block
-        if block.vertical or view.is_tall or is_thin(block):
+        if block.vertical or block.extent or view.is_tall or is_thin(block):
             return None
         gap, margin, lines = rng.uniform(*self.gap), rng.uniform(*self.margin), []
         sides = rng.choice(((1,), (3,), (1, 3), (1, 3), (0,), (2,), (2, 3)))
