@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from synthtext_ml.generation.run import generate as generate
     from synthtext_ml.generation.scenes import Scenes as Scenes
     from synthtext_ml.generation.words import Words as Words
+    from synthtext_ml.nets.onnx_export import export_onnx as export_onnx
     from synthtext_ml.nets.reader import Reader as Reader
     from synthtext_ml.render.layer import TextLayer as TextLayer
     from synthtext_ml.store.dataset import Dataset as Dataset
@@ -60,6 +61,7 @@ _MODULES = {
     "check": "text.report",
     "evaluate": "evaluation.api",
     "export": "formats.export.api",
+    "export_onnx": "nets.onnx_export",
     "generate": "generation.run",
     "inspect": "store.statistics",
     "open_data": "formats.reading",

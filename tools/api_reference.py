@@ -60,7 +60,7 @@ GROUPS = {
         "register_format": [],
         "ExportTarget": None,
     },
-    "Models": {"train": [], "Lesson": [], "Options": [], "Reader": None, "evaluate": []},
+    "Models": {"train": [], "Lesson": [], "Options": [], "Reader": None, "evaluate": [], "export_onnx": []},
     "Errors": {"InputError": []},
 }
 """The methods to show of each name. None stands for all."""

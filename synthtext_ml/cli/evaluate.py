@@ -11,7 +11,7 @@ import typer
 import synthtext_ml as st
 from synthtext_ml.cli.data import DATA_HELP, LoadRecipe, open_samples
 from synthtext_ml.cli.options import Json, takes_recipe
-from synthtext_ml.cli.read import Alphabet, DetectSize, Models, Scripts, Thresholds, Tta, open_reader
+from synthtext_ml.cli.read import Alphabet, AsLines, DetectSize, Models, Scripts, Thresholds, Tta, open_reader
 from synthtext_ml.cli.report import print_report
 from synthtext_ml.cli.train import Device
 from synthtext_ml.core.errors import InputError
@@ -61,18 +61,19 @@ def _text_command(subject: "EvalTask", kind: "Kind") -> Callable[..., None]:
         detect_size: DetectSize = None,
         thresholds: Thresholds = None,
         tta: Tta = False,
+        lines: AsLines = False,
         device: Device = "auto",
     ) -> None:
         from synthtext_ml.cli.progress import progress_bar
         from synthtext_ml.formats.icdar.reader import UnlabeledImages
 
-        if predictions and (models or alphabet or scripts or thresholds or tta):
+        if predictions and (models or alphabet or scripts or thresholds or tta or lines):
             raise InputError("--predictions are scored as they are. Leave out --model and its options.")
         if unlabeled and recipe.languages:
             raise InputError("Unlabeled images have no language to choose by. Leave out --languages.")
         if unlabeled and not submission:
             raise InputError("Unlabeled images cannot be scored. Add --submission FILE.zip to write their results.")
-        system = predictions or open_reader(models, alphabet, scripts, detect_size, thresholds, device, tta)
+        system = predictions or open_reader(models, alphabet, scripts, detect_size, thresholds, device, tta, lines)
         with progress_bar() as progress:
             report = st.evaluate(
                 subject,

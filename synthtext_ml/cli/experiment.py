@@ -21,6 +21,7 @@ def experiment(
     steps: Annotated[int, typer.Option(min=1, help="The budget of each detector.")] = 2500,
     count: Annotated[int, typer.Option("-n", "--count", min=1, help="Unseen scenes for a language.")] = 200,
     size: ModelSize = None,
+    init: Annotated[Path | None, typer.Option(help="Start each detector from this run, or from `bundled`.")] = None,
     batch: Batch = None,
     crop: Crop = None,
     as_json: Json = False,
@@ -38,7 +39,7 @@ def experiment(
         real = test_sets[LanguageFilter([tag]).tags[0]] = open_data(Path(folder).expanduser()) if folder else None
         if real is not None and real.kind != "scenes":
             raise InputError(f"{folder} holds cropped words. Detectors are tested on scenes.")
-    lesson = st.Lesson("pixellink", size, batch=batch, crop=crop)
+    lesson = st.Lesson("pixellink", size, init, batch=batch, crop=crop)
     options = st.Options(steps, seed=recipe.seed, device=device, workers=workers)
     with progress_bar() as progress:
         report = run_experiment(

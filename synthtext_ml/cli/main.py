@@ -9,7 +9,19 @@ from typing import Annotated
 
 import typer
 
-from synthtext_ml.cli import analyze, datasets, evaluate, experiment, fonts, generate, languages, read, recipes, train
+from synthtext_ml.cli import (
+    analyze,
+    datasets,
+    evaluate,
+    experiment,
+    fonts,
+    generate,
+    languages,
+    onnx,
+    read,
+    recipes,
+    train,
+)
 from synthtext_ml.core.errors import InputError
 
 app = typer.Typer(
@@ -33,6 +45,7 @@ for command in (
 ):
     app.command()(command)
 app.command()(read.read)
+app.command()(onnx.onnx)
 app.command()(experiment.experiment)
 app.add_typer(fonts.app, name="fonts")
 app.add_typer(train.app, name="train")

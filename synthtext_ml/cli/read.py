@@ -20,6 +20,7 @@ DetectSize = Annotated[
     int | None,
     typer.Option(min=32, max=8192, help="The longer side for detection; by default the photo's, up to 1280."),
 ]
+AsLines = Annotated[bool, typer.Option("--lines", help="Group the words into lines, in reading order.")]
 Tta = Annotated[bool, typer.Option("--tta", help="Read unsure words again, with test-time augmentation.")]
 Thresholds = Annotated[list[str] | None, typer.Option("--threshold", help="One of a model's, as in min_side=6.")]
 
@@ -37,6 +38,7 @@ def read(
     detect_size: DetectSize = None,
     thresholds: Thresholds = None,
     tta: Tta = False,
+    lines: AsLines = False,
     device: Device = "auto",
 ) -> None:
     """Find and transcribe the words in photos, or read cropped words."""
@@ -51,7 +53,7 @@ def read(
     from synthtext_ml.visualize.captions import Captions
 
     paths = find_photos(photos)
-    reader = open_reader(models, alphabet, scripts, detect_size, thresholds, device, tta)
+    reader = open_reader(models, alphabet, scripts, detect_size, thresholds, device, tta, lines)
     if draw:
         captions = Captions(list(index_fonts(fonts).faces) if fonts else ())
         claim_folder(draw)
@@ -67,7 +69,9 @@ def read(
         readings.append({"photo": str(path), "words": [word.as_dict() for word in words]})
         if not as_json:
             print(
-                f"{path}: {len(words)} words", *(f"  {w.confidence:.2f} {w.script} {w.text}" for w in words), sep="\n"
+                f"{path}: {len(words)} {'lines' if lines else 'words'}",
+                *(f"  {w.confidence:.2f} {w.script} {w.text}" for w in words),
+                sep="\n",
             )
         if draw:
             name = f"{number}-{path.stem}" if names_clash else path.stem
@@ -92,6 +96,7 @@ def open_reader(
     thresholds: list[str] | None,
     device: str,
     tta: bool,
+    lines: bool,
 ) -> "st.Reader":
     """Build a Reader from the options that `read` and `evaluate` share.
 
@@ -103,11 +108,19 @@ def open_reader(
         thresholds: Settings of the form name=number.
         device: Where the models run.
         tta: Whether to use test-time augmentation.
+        lines: Whether to group words into lines.
     """
     changes = dict(map(_parse_threshold, thresholds or ()))
     names = scripts.replace(",", " ").split()
     return st.Reader(
-        models or (), alphabet=alphabet, scripts=names, size=size, thresholds=changes, device=device, tta=tta
+        models or (),
+        alphabet=alphabet,
+        scripts=names,
+        size=size,
+        thresholds=changes,
+        device=device,
+        tta=tta,
+        lines=lines,
     )
 
 

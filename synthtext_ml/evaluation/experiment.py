@@ -14,6 +14,7 @@ from synthtext_ml.generation.photo_choice import HELD_OUT_INDICES
 from synthtext_ml.generation.recipe import Recipe
 from synthtext_ml.metrics.detection import DetectionScorer
 from synthtext_ml.metrics.scorer import Report, script_class
+from synthtext_ml.nets.model import run_path
 from synthtext_ml.nets.reader import Reader
 from synthtext_ml.text.fonts.families import choose_families
 from synthtext_ml.text.fonts.index import default_font_folders, index_fonts, require_matches
@@ -66,7 +67,8 @@ def run_experiment(
     sources |= {tag: scenes(fonts=train_fonts, languages=[tag]) for tag in tests}
     inventories = [Inventory.of(source, progress) for source in sources.values()]
     held_out = SampleSet(pictures=set.intersection(*(inventory.held_out for inventory in inventories)))
-    expected = TrainingRecord(runs=[RunRecord.of(inventories, [], held_out)])
+    earlier = TrainingRecord.load([run_path(lesson.init)] if lesson.init else [])
+    expected = TrainingRecord(runs=[*earlier.runs, RunRecord.of(inventories, [], held_out)])
     offered: dict[str, TestSet] = {}
     for tag, real in tests.items():
         samples = scenes(fonts=test_fonts, languages=[tag], seed=recipe.seed + 1) if real is None else real

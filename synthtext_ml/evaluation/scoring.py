@@ -74,7 +74,7 @@ def score(
         skip_unreadable: Skip broken images, instead of raising.
     """
     scorer = SCORERS[subject]()
-    cases = _cases(subject, data, languages, progress, skip_unreadable)
+    cases = _cases(subject, data, languages, progress, skip_unreadable, isinstance(system, Reader) and system.lines)
     while chunk := list(islice(cases, CROPS_AT_ONCE if subject in CROP_TASKS else 1)):
         for case, found in zip(chunk, _answers(subject, system, chunk), strict=True):
             case.found = found
@@ -91,6 +91,7 @@ def _cases(
     languages: LanguageFilter,
     progress: Progress,
     skip_unreadable: bool,
+    lines: bool,
 ) -> Iterator[Case]:
     for samples, indices in data:
         if samples.kind == "words" and subject not in CROP_TASKS:
@@ -103,7 +104,7 @@ def _cases(
                 crops = word_crops(sample, samples.kind)
                 yield from (Case(index, crop, [word]) for crop, word in crops if languages(word))
             elif not languages.tags or any(map(languages, sample.words)):
-                yield Case(index, sample.image, sample.words)
+                yield Case(index, sample.image, sample.lines if lines else sample.words)
             progress("Evaluating", done, len(indices))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from torch import Tensor, nn
 
 from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.paths import bundled
 from synthtext_ml.nets.detection.east import EastNet
 from synthtext_ml.nets.detection.pixellink import PixelLinkNet
 from synthtext_ml.nets.device import mixed_precision
@@ -146,6 +148,15 @@ def models_in(folder: Path) -> list[Path]:
         folder: A run, or a folder of model files.
     """
     return [path for kind in KINDS if (path := folder / file_name(kind)).is_file()]
+
+
+def run_path(run: str | PathLike[str]) -> Path:
+    """Return the model file or folder that a user has named.
+
+    Args:
+        run: A path, or "bundled" for the package's own models, unless there is such a path.
+    """
+    return bundled("models") if str(run).lower() == "bundled" and not Path(run).exists() else Path(run)
 
 
 def load_models(run: Path) -> list[Model]:

@@ -16,6 +16,7 @@ from synthtext_ml.core.photo_files import MAX_PIXELS, decode_photo, read_whole_p
 from synthtext_ml.core.prediction import PredictedWord
 from synthtext_ml.core.rectify import crop_quad
 from synthtext_ml.metrics.scorer import script_class
+from synthtext_ml.nets.detection.line_grouping import group_lines
 from synthtext_ml.nets.detection.predictor import combine, detect
 from synthtext_ml.nets.device import choose_device
 from synthtext_ml.nets.kinds import DETECTORS, ModelKind
@@ -48,6 +49,7 @@ class Reader:
         thresholds: Values that replace the models' own, such as `{"text_confidence": 0.8}`.
         device: "auto", "cpu", "cuda", "cuda:N" or "mps". "auto" is CUDA if it works, and otherwise the CPU.
         tta: Whether a word that scores low is read again with test-time augmentation, which takes nine times as long.
+        lines: Whether the words in a photo are grouped into lines, which come in reading order.
     """
 
     def __init__(
@@ -60,6 +62,7 @@ class Reader:
         thresholds: Mapping[str, float] | None = None,
         device: str = "auto",
         tta: bool = False,
+        lines: bool = False,
     ) -> None:
         if size is not None and not MIN_SIZE <= size <= MAX_SIZE:
             raise InputError(f"The detection size cannot be {size}. Give {MIN_SIZE} to {MAX_SIZE} pixels.")
@@ -70,6 +73,8 @@ class Reader:
         given = [models] if isinstance(models, str | PathLike) else list(models)
         self._models, given_kinds = _open_models(given, device)
         self._tta = tta
+        self.lines = lines
+        """Whether it gives lines in place of words."""
         self.runs = [Path(run) for run in given if not isinstance(run, Model)]
         """The run folders and model files that were given."""
         self._size, self._overrides = size, dict(thresholds or {})
@@ -103,10 +108,7 @@ class Reader:
         Args:
             image: A path, a Pillow image or an RGB uint8 array.
         """
-        if not self._detectors:
-            raise _missing("east")
-        image = as_image(image)
-        return combine([detect(model, image, self._size, self._overrides) for model in self._detectors])
+        return self._arranged(self._detect(as_image(image)))
 
     def spot(self, image: Photo) -> list[PredictedWord]:
         """Return the word boxes with their scripts. A recognizer, if any, adds the text and drops what it cannot read.
@@ -115,14 +117,14 @@ class Reader:
             image: A path, a Pillow image or an RGB uint8 array.
         """
         image = as_image(image)
-        words = self.detect(image)
+        words = self._detect(image)
         if self._recognizer:
             words = self._read(self._recognizer, image, words)
         if self._classifier or not self._recognizer:
             predictions = self._classify([crop_quad(image, word.quad) for word in words])
             for word, predicted in zip(words, predictions, strict=True):
                 word.script = self._agreed_script(word.text, predicted.script)
-        return sorted(words, key=lambda word: -word.confidence)
+        return self._arranged(words)
 
     def identify(self, crops: Iterable[Photo]) -> list[PredictedWord]:
         """Return the script of each word crop: that of its transcription if that is sure, and else the classifier's.
@@ -149,6 +151,14 @@ class Reader:
             raise _missing("recognizer")
         readings = self._recognizer(list(map(as_image, crops)), self._tta)
         return [PredictedWord(confidence=reading.probability, text=reading.text) for reading in readings]
+
+    def _detect(self, image: np.ndarray) -> list[PredictedWord]:
+        if not self._detectors:
+            raise _missing("east")
+        return combine([detect(model, image, self._size, self._overrides) for model in self._detectors])
+
+    def _arranged(self, words: list[PredictedWord]) -> list[PredictedWord]:
+        return group_lines(words) if self.lines else sorted(words, key=lambda word: -word.confidence)
 
     def _read(self, recognizer: Recognizer, image: np.ndarray, boxes: list[PredictedWord]) -> list[PredictedWord]:
         """The boxes that can be read or, if it gives more characters that are right, a small image as one word."""

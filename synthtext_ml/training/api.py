@@ -16,7 +16,7 @@ from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.nets.backbones.pyramid import SIDE_MULTIPLE
 from synthtext_ml.nets.kinds import DETECTORS, ModelKind, Size
-from synthtext_ml.nets.model import Model, Spec
+from synthtext_ml.nets.model import Model, Spec, run_path
 from synthtext_ml.training.data.holdout import choose_holdout
 from synthtext_ml.training.data.inventory import Inventory, find_alphabet, find_languages, find_scripts
 from synthtext_ml.training.data.languages import LanguageFilter
@@ -27,7 +27,7 @@ from synthtext_ml.training.data.replay import REPLAY_SHARE, known_languages, rep
 from synthtext_ml.training.data.samples import Samples
 from synthtext_ml.training.history import History
 from synthtext_ml.training.options import Options
-from synthtext_ml.training.starting_point import derived_model, init_path, load_parent, new_model, weights_digest
+from synthtext_ml.training.starting_point import derived_model, load_parent, new_model, weights_digest
 from synthtext_ml.training.tasks.detectors import EastTask, PixelLinkTask
 from synthtext_ml.training.tasks.recognizer import RecognizerTask
 from synthtext_ml.training.tasks.script_id import ScriptTask
@@ -151,7 +151,7 @@ def make_task(
     parts = _checked_parts(lesson.kind, data, validation)
     languages = LanguageFilter(lesson.languages)
     torch.manual_seed(seed)
-    init = init_path(lesson.init) if lesson.init else None
+    init = run_path(lesson.init) if lesson.init else None
     parent = load_parent(init, lesson.kind) if init else None
     old = parent.spec if parent and parent.spec.kind == lesson.kind and lesson.kind not in DETECTORS else None
     present = () if lesson.kind in DETECTORS else find_languages(parts, languages, progress)

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.core.paths import bundled
+from synthtext_ml.nets.kinds import DETECTORS
 from synthtext_ml.nets.model import Model, ModelKind, Spec, load_models
 from synthtext_ml.nets.pretrained import load_imagenet_resnet, load_imagenet_vgg
 
@@ -28,11 +28,6 @@ def new_model(spec: Spec) -> Model:
     return model
 
 
-def init_path(init: str | Path) -> Path:
-    """Return the model file or folder that `init` names: "bundled" is the package's own, unless such a path exists."""
-    return bundled("models") if str(init).lower() == "bundled" and not Path(init).exists() else Path(init)
-
-
 def load_parent(run: Path, kind: ModelKind) -> Model:
     """Load the model to start from.
 
@@ -41,7 +36,9 @@ def load_parent(run: Path, kind: ModelKind) -> Model:
         kind: The kind to prefer, if the folder holds several models.
     """
     models = load_models(run)
-    return next((model for model in models if model.spec.kind == kind), models[0])
+    return max(
+        models, key=lambda model: (model.spec.kind == kind, (model.spec.kind in DETECTORS) == (kind in DETECTORS))
+    )
 
 
 def weights_digest(model: Model) -> str:

@@ -102,7 +102,7 @@ def test_the_reader_rejects_a_detection_that_it_cannot_read(folder):
     reader = st.Reader([folder / "east", folder / "recognizer"], thresholds={"score": 0.5})
     boxes = reader.detect(scene.image)
     assert len(reader(Image.fromarray(scene.image))) == len(boxes) > 0
-    reader.detect = lambda image: boxes
+    reader._detect = lambda image: boxes
     assert reader(np.full_like(scene.image, 255)) == []
 
 
@@ -126,13 +126,14 @@ def test_the_experiment_holds_out_whole_font_families():
 def test_the_experiment_gives_each_detector_the_same_budget(folder, tmp_path):
     fonts = [argument for path in (ARABIC, FONTS / "tajawal", LATIN) for argument in ("--fonts", path)]
     recipe = ["--preset", "clean", "--languages", "ar,en", "--set", "scenes.size=160", *fonts]
-    budget = ["--steps", 2, "--batch", 1, "--crop", 64, "-n", 2, "--workers", 0]
+    budget = ["--steps", 2, "--batch", 1, "--crop", 64, "-n", 2, "--workers", 0, "--init", folder / "east"]
     report = json.loads(
         run("experiment", "ar", f"en={folder / 'icdar'}", "--out", tmp_path, *recipe, *budget, "--json")
     )
     assert report["ar"]["scenes"] == 2
     assert list(report["en"]["by_model"]) == ["multilingual", "specific", "combined"]
     runs = {path.parent.name: json.loads(path.read_text()) for path in tmp_path.glob("*/run.json")}
+    assert all(run["init"] for run in runs.values())
     assert {name: (run["steps"], list(run["data"]["1"]["recipe"]["languages"])) for name, run in runs.items()} == {
         "multilingual": (2, ["ar", "en"]),
         "ar": (2, ["ar"]),

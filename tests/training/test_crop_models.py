@@ -10,7 +10,6 @@ from learning import Listed, crop, crops, options
 
 import synthtext_ml as st
 from synthtext_ml.nets.model import Model, Spec, load_models
-from synthtext_ml.nets.recognition.decoder import decode_path
 from synthtext_ml.text.unicode.visual import logical_order, visual_order
 from synthtext_ml.training.api import make_task
 from synthtext_ml.training.starting_point import derived_model
@@ -106,11 +105,6 @@ def test_any_string_of_a_models_characters_can_be_put_in_order():
             == sorted(visual_order(text).replace(")", "("))
             == sorted(text)
         )
-
-
-def test_greedy_decoding_keeps_a_double_letter_only_across_a_blank():
-    word = decode_path(np.array([0, 1, 1, 2, 0, 2, 2]), np.array([1, 0.2, 0.5, 0.5, 0.1, 0.5, 0.4]), ["", "a", "l"])
-    assert (word.text, word.confidence) == ("all", pytest.approx(0.5))
 
 
 def test_labels_too_long_or_outside_the_alphabet_are_counted_and_the_loss_is_finite(tmp_path):
