@@ -38,6 +38,7 @@ PLAIN = {
 }
 NEEDED: dict[str, dict[str, Any]] = {
     "words.poisson": {"words": {"background": "photo"}},
+    "words.on_ring": {"layout": {"curved": 1, "angle": None}},
     "words.unlit": {"font_families": "segment", "text_source": ["1472.5"]},
     "words.drums": {"font_families": "plate", "text_source": ["04729"]},
     "words.marks": {"font_families": "plate", "text_source": ["KA 472"]},

@@ -24,6 +24,7 @@ ROOM_FOR = {
     "scenes.defocus": {"scenes": {"text_height": (20, 40)}},
     "scenes.fine_print": {"scenes": {"signs": 1}},
     "words.borders": {"words": {"margin": 0.3}},
+    "words.on_ring": {"layout": {"curved": 1}},
     "words.unlit": {"fonts": FONTS / "segment", "text_source": ["147.5", "20"]},
     "words.drums": {"text_source": ["04729", "318"]},
     "words.marks": {"text_source": ["KA 472"]},

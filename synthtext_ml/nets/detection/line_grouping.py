@@ -38,7 +38,7 @@ def group_lines(words: Sequence[PredictedWord]) -> list[PredictedWord]:
     turned = np.where(is_column[:, None, None], np.roll(quads, -1, 1), quads)
     along = turned[:, 1] - turned[:, 0] + turned[:, 2] - turned[:, 3]
     count, numbers = connected_components(_are_neighbors(turned, along), directed=False)
-    members = [np.flatnonzero(numbers == number) for number in range(count)]
+    members = [np.flatnonzero(numbers == number).tolist() for number in range(count)]
     return _in_reading_order(
         [_line([words[n] for n in own], along[own].sum(0), is_column[own].any()) for own in members]
     )

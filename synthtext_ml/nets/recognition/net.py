@@ -34,7 +34,8 @@ class RecognizerNet(nn.Module):
 
     def __init__(self, size: str, characters: int) -> None:
         super().__init__()
-        self.inputs, self.rectifier = (RECTIFIED, Rectifier(HEIGHT)) if size == "large" else (InputFormat(), None)
+        self.inputs = RECTIFIED if size == "large" else InputFormat()
+        self.rectifier = Rectifier(HEIGHT) if self.inputs.is_rectified else None
         self.trunk = _paper_trunk() if size == "paper" else _large_trunk() if size == "large" else CropTrunk(size)
         channels = {"paper": 512, "large": LARGE_CHANNELS}.get(size, CropTrunk.channels)
         self.classes = nn.Linear(channels, 1 + characters)
