@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from synthtext_ml.core.sample import Sample as Sample
     from synthtext_ml.core.sample import Word as Word
     from synthtext_ml.evaluation.api import evaluate as evaluate
+    from synthtext_ml.evaluation.comparison.api import compare as compare
     from synthtext_ml.formats.export.api import export as export
+    from synthtext_ml.formats.inspection import inspect as inspect
     from synthtext_ml.formats.reading import open_data as open_data
     from synthtext_ml.formats.registry import register_format as register_format
     from synthtext_ml.formats.target import ExportTarget as ExportTarget
@@ -32,7 +34,6 @@ if TYPE_CHECKING:
     from synthtext_ml.nets.reader import Reader as Reader
     from synthtext_ml.render.layer import TextLayer as TextLayer
     from synthtext_ml.store.dataset import Dataset as Dataset
-    from synthtext_ml.store.statistics import inspect as inspect
     from synthtext_ml.text.report import check as check
     from synthtext_ml.training.api import Lesson as Lesson
     from synthtext_ml.training.api import train as train
@@ -59,11 +60,12 @@ _MODULES = {
     "Word": "core.sample",
     "Words": "generation.words",
     "check": "text.report",
+    "compare": "evaluation.comparison.api",
     "evaluate": "evaluation.api",
     "export": "formats.export.api",
     "export_onnx": "nets.onnx_export",
     "generate": "generation.run",
-    "inspect": "store.statistics",
+    "inspect": "formats.inspection",
     "open_data": "formats.reading",
     "preview": "visualize.preview",
     "register_effect": "generation.plugins",

@@ -40,6 +40,7 @@ GROUPS = {
         "generate": [],
         "check": [],
         "preview": [],
+        "compare": [],
     },
     "Samples and data sets": {
         "Sample": ["draw", "encode"],

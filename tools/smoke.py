@@ -67,6 +67,8 @@ def learn() -> None:
     run("train recognizer words --out recognizer --steps 2 --batch 8 --workers 0 --val own")
     assert json.loads(run("evaluate recognition own --json"))["accuracy"] > 0.2
     run("evaluate end-to-end icdar-mlt --count 1 --submission results.zip --draw worst")
+    run("evaluate recognition own --report errors.html --table rows.csv")
+    assert json.loads(run("compare own -n 20 --json --workers 1"))["traits"]
     assert zipfile.ZipFile("results.zip").namelist()
 
 

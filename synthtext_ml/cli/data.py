@@ -1,4 +1,4 @@
-"""The DATA arguments of `train` and `evaluate`: folders, recipes, or the generators themselves."""
+"""The DATA arguments of `train`, `evaluate` and `inspect`: folders, recipes, or the generators themselves."""
 
 import re
 from collections.abc import Callable

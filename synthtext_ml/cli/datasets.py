@@ -1,53 +1,20 @@
-"""The commands that read a data set: `inspect` and `export`."""
+"""The `export` command."""
 
-import json
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import synthtext_ml as st
-from synthtext_ml.cli.options import Json, Plugin, load_plugins
-from synthtext_ml.core.errors import InputError
+from synthtext_ml.cli.options import Plugin, load_plugins
 from synthtext_ml.formats.names import BUILTIN_NAMES
 
 if TYPE_CHECKING:
     from synthtext_ml.formats.export.api import Exported
 
-MAX_SHOWN = 12
 FORMAT_NAMES = ", ".join(BUILTIN_NAMES)
 
-Folder = Annotated[Path, typer.Argument(help="A folder that `scenes`, `words` or `lines` made.")]
 Lines = Annotated[bool, typer.Option("--lines", help="Export the lines of scenes in place of their words.")]
-
-
-def inspect(
-    dataset: Folder,
-    verify: Annotated[bool, typer.Option("--verify", help="First check every shard against its checksum.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Report the balance of scripts, characters, fonts and lengths, and what was rejected."""
-    if verify:
-        _verify(dataset)
-    facts = st.inspect(dataset)
-    if as_json:
-        print(json.dumps(facts | {"verified": verify}, indent=1))
-        return
-    if verify:
-        print("Every shard matches its checksum.")
-    print(
-        f"{facts['count']:,} {facts['kind']}, with {facts['words']:,} labels and {facts['ignored']:,} don't-care words"
-    )
-    for name in ("scripts", "languages", "fonts", "characters"):
-        print(f"\n{name.title()} ({len(facts[name]):,}): {_listed(facts[name])}")
-    print(f"\nRarest characters: {_listed(dict(reversed(facts['characters'].items())))}")
-    print(f"\nLengths: {_listed(facts['lengths'], len(facts['lengths']))}")
-    if together := facts["script_co_occurrence"]:
-        print("\nScenes that hold both scripts:\n    " + "".join(f"{script:>8}" for script in together))
-        for script, row in together.items():
-            print(script + "".join(f"{row.get(other, 0):>8}" for other in together))
-    print("\nRejected tries:" + ("".join(f"\n  {n:>9,}  {why}" for why, n in facts["rejections"].items()) or " none"))
 
 
 def export(
@@ -101,19 +68,3 @@ def print_exported(exported: "Exported", out: Path) -> None:
     for name, count in exported.counts.items():
         print(f"{count:,} {noun} are in {out / name}.")
     print(*exported.notes, sep="\n")
-
-
-def _verify(dataset: Path) -> None:
-    from synthtext_ml.cli.progress import progress_bar
-
-    with progress_bar() as progress:
-        faults = st.Dataset(dataset).faults(progress)
-    if faults:
-        raise InputError(
-            "".join(f"{fault}.\n" for fault in faults) + "To repair it, run the command that made it again."
-        )
-
-
-def _listed(counts: dict[Any, int], most: int = MAX_SHOWN) -> str:
-    shown = ", ".join(f"{'space' if key == ' ' else key}: {count:,}" for key, count in islice(counts.items(), most))
-    return shown + (", ..." if len(counts) > most else "")

@@ -55,6 +55,8 @@ def _text_command(subject: "EvalTask", kind: "Kind") -> Callable[..., None]:
         ] = False,
         draw: Annotated[Path | None, typer.Option(help="A new folder for pictures of the worst errors.")] = None,
         worst: Annotated[int, typer.Option(min=1, help="How many errors to draw.")] = 20,
+        page: Annotated[Path | None, typer.Option("--report", help="A new HTML file that shows the errors.")] = None,
+        table: Annotated[Path | None, typer.Option(help="A new .csv or .jsonl file, with a row for each word.")] = None,
         include_trained: IncludeTrained = False,
         alphabet: Alphabet = "",
         scripts: Scripts = "",
@@ -86,6 +88,8 @@ def _text_command(subject: "EvalTask", kind: "Kind") -> Callable[..., None]:
                 submission=submission,
                 draw=draw,
                 worst=worst,
+                report=page,
+                table=table,
                 include_trained=include_trained,
                 progress=progress,
             )

@@ -1,4 +1,4 @@
-"""The commands that make samples: `scenes`, `words`, `lines` and `preview`."""
+"""The commands that make samples: `scenes`, `words` and `lines`."""
 
 import gc
 import os
@@ -74,25 +74,6 @@ def lines(
 ) -> None:
     """Make a data set of cropped lines."""
     _make("lines", recipe, out, count, workers, scheduler, part, format)
-
-
-@takes_recipe()
-def preview(
-    recipe: "st.Recipe",
-    what: Annotated[str, typer.Argument(help="scenes, words, lines, or a data set's folder.")],
-    out: Annotated[Path, typer.Option(help="The PNG file to write.")] = Path("sheet.png"),
-    count: Annotated[int | None, typer.Option("-n", "--count", min=1, max=1000, help="How many to show.")] = None,
-    workers: Workers = None,
-) -> None:
-    """Draw a labeled contact sheet."""
-    from synthtext_ml.cli.progress import progress_bar
-    from synthtext_ml.visualize.sheet import check_sheet_path, save_sheet
-
-    check_sheet_path(out)
-    with progress_bar() as progress:
-        data = open_source(what, recipe, workers, "auto", progress) if what in SOURCES else st.Dataset(what)
-    save_sheet(st.preview(data, count), out)
-    print(out)
 
 
 def _make(

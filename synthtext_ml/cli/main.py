@@ -21,6 +21,7 @@ from synthtext_ml.cli import (
     read,
     recipes,
     train,
+    viewing,
 )
 from synthtext_ml.core.errors import InputError
 
@@ -35,12 +36,13 @@ for command in (
     generate.scenes,
     generate.words,
     generate.lines,
-    generate.preview,
+    viewing.preview,
+    viewing.compare,
     analyze.analyze,
     fonts.check,
     languages.languages,
     recipes.recipes,
-    datasets.inspect,
+    viewing.inspect,
     datasets.export,
 ):
     app.command()(command)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from typing import TextIO
 
 import platformdirs
 
@@ -155,6 +156,26 @@ def atomic_path(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_new_file(path: Path, what: str, suffixes: Collection[str]) -> None:
+    """Refuse a `path` for `what`, such as "report", unless it is free, in a folder, and has one of the `suffixes`."""
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"Cannot write the {what} {path}. Give a name that ends in {' or '.join(suffixes)}.")
+    if os.path.lexists(path):
+        raise InputError(f"{path} exists already. Name a new file for the {what}.")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write the {what} in {path.parent}. Name a folder that exists and is writable.")
+
+
+@contextmanager
+def new_text_file(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A file in that `encoding` that appears at `path` when the block ends well, and never in place of another."""
+    with atomic_path(path) as scratch:
+        with scratch.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+            yield file
+        if os.path.lexists(path):
+            raise InputError(f"{path} was made by something else meanwhile. Name a new file.")
 
 
 def scratch_files(folder: Path) -> dict[Path, str]:

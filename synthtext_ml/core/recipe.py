@@ -106,12 +106,16 @@ class BaseRecipe(settings.Look):
         if "depth_model" in given and (beside := path.parent / given["depth_model"]).exists():
             given["depth_model"] = beside
         overrides = overrides or {}
-        given["variants"] = {name: override(own, changes_to(own, overrides)) for name, own in stored.variants.items()}
+        given["variants"] = stored.variants_with(overrides)
         if isinstance(changed := overrides.get("variants"), Mapping) and stored.variants:
             for name, own in changed.items():
                 if name not in stored.variants and isinstance(own, Mapping) and set(own) == {"weight"}:
                     raise InputError(f"{path} has no variant {name}. It has: {', '.join(stored.variants)}.")
         return cls(**override(given, overrides))
+
+    def variants_with(self, overrides: Mapping[str, Any]) -> dict[str, Any]:
+        """Return its variants, with the `overrides` in place of the settings that they have of their own."""
+        return {name: override(own, changes_to(own, overrides)) for name, own in self.variants.items()}
 
     def variant_recipes(self) -> dict[str, Self]:
         """Return the whole recipe of each variant that has a weight, by name. A recipe without variants gives none."""

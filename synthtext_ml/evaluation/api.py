@@ -1,6 +1,7 @@
 """Evaluating a reader or a file of results, and writing submissions and pictures of errors."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.paths import claim_folder
 from synthtext_ml.core.prediction import CROP_TASKS, EvalTask
 from synthtext_ml.evaluation.pictures import WorstCases
+from synthtext_ml.evaluation.report.writer import ReportWriter
 from synthtext_ml.evaluation.scoring import SCORERS, Answers, Case, score
 from synthtext_ml.formats.icdar.reader import UnlabeledImages
 from synthtext_ml.formats.icdar.results import Results, keyed, read_results, write_results
-from synthtext_ml.formats.reading import open_data
+from synthtext_ml.formats.reading import GENERATED_SAMPLES, open_data
 from synthtext_ml.formats.target import image_name
 from synthtext_ml.generation.photo_choice import HELD_OUT_INDICES
 from synthtext_ml.metrics.scorer import Report
@@ -23,7 +25,6 @@ from synthtext_ml.training.data.languages import LanguageFilter
 from synthtext_ml.training.data.record import TrainingRecord, trained_on_error
 from synthtext_ml.training.data.samples import Samples, is_endless
 
-GENERATED_SAMPLES = {"words": 5000, "scenes": 200}
 MODELS_SCORED: dict[EvalTask, tuple[ModelKind, ...]] = {
     "recognition": ("recognizer",),
     "script-id": ("script-id",),
@@ -43,6 +44,8 @@ def evaluate(
     submission: Location | None = None,
     draw: Location | None = None,
     worst: int = 20,
+    report: Location | None = None,
+    table: Location | None = None,
     include_trained: bool = False,
     progress: Progress = silent,
 ) -> Report:
@@ -63,6 +66,8 @@ def evaluate(
         submission: A new zip file for the results, as ICDAR takes them.
         draw: A new or empty folder for pictures of the worst errors.
         worst: How many errors to draw.
+        report: A new HTML file, for [a page of the errors](reports.md#the-error-report) and what they have in common.
+        table: A new `.csv` or `.jsonl` file, for [a row for each word](reports.md#the-table).
         include_trained: Score the training samples too, for instance to check that a model can overfit.
         progress: Called with a stage's name, the samples done and their total.
     """
@@ -71,7 +76,9 @@ def evaluate(
     if count is not None and count < 1:
         raise InputError(f"Cannot evaluate {count} samples. Give a count from 1 up.")
     samples = open_data(Path(data)) if isinstance(data, str | PathLike) else data
-    submission, draw = (Path(path) if path else None for path in (submission, draw))
+    submission, draw, report, table = (Path(path) if path else None for path in (submission, draw, report, table))
+    if (report or table) and isinstance(samples, UnlabeledImages):
+        raise InputError("Unlabeled images have no errors to report. Leave out --report and --table.")
     # Files of results name the samples as an export does, which starts at the first.
     indices = _indices(samples, count, held_out=isinstance(system, Reader) and not submission)
     count = len(indices)
@@ -87,20 +94,27 @@ def evaluate(
     if submission:
         _check_submission(submission, [name(index) for index in range(count)])
         observers.append(lambda case: results.update({name(case.index): case.found}))
-    if draw:
-        claim_folder(draw)
-        observers.append(worst_cases)
-    report = score(subject, [(samples, indices)], answers, LanguageFilter(languages), progress, observers).report()
-    if submission:
-        write_results(results, subject, submission)
-    if draw:
-        worst_cases.save(draw, subject, name)
-    if not report["words"] and not isinstance(samples, UnlabeledImages):
-        wanted = "a known script" if subject == "script-id" else "a label other than ###"
-        raise InputError(
-            f"No word in the data has {wanted}{' and the given language' * bool(languages)}. Give other data."
-        )
-    return report | ({"left_out_as_trained": count - len(indices)} if len(indices) < count else {})
+    with ExitStack() as stack:
+        if report or table:
+            is_rated = isinstance(answers, Reader) or _has_confidences(answers, indices)
+            observers.append(writer := stack.enter_context(ReportWriter(subject, name, is_rated, report, table)))
+        if draw:
+            claim_folder(draw)
+            observers.append(worst_cases)
+        scorer = score(subject, [(samples, indices)], answers, LanguageFilter(languages), progress, observers)
+        figures = scorer.report() | ({"left_out_as_trained": count - len(indices)} if len(indices) < count else {})
+        if submission:
+            write_results(results, subject, submission)
+        if draw:
+            worst_cases.save(draw, subject, name)
+        if not figures["words"] and not isinstance(samples, UnlabeledImages):
+            wanted = "a known script" if subject == "script-id" else "a label other than ###"
+            raise InputError(
+                f"No word in the data has {wanted}{' and the given language' * bool(languages)}. Give other data."
+            )
+        if report:
+            writer.write_page(figures, system.runs if isinstance(system, Reader) else [Path(system)])
+    return figures
 
 
 def _indices(samples: Samples, count: int | None, held_out: bool) -> Sequence[int]:
@@ -130,6 +144,11 @@ def _answers(path: Path, subject: EvalTask, samples: Samples, count: int) -> Ans
     names = list(map(_naming(samples), range(count if is_endless(samples) else len(samples))))
     results = read_results(path, subject, names)
     return lambda index: results[names[index]]
+
+
+def _has_confidences(answers: Answers, indices: Sequence[int]) -> bool:
+    """Results that state none are read as 1, and missing ones as 0."""
+    return any(0 < word.confidence < 1 for index in indices for word in answers(index))
 
 
 def _check_submission(path: Path, names: Sequence[str]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.core.prediction import CROP_TASKS, EvalTask, PredictedWord
-from synthtext_ml.core.sample import Word
+from synthtext_ml.core.sample import Effects, Word
 from synthtext_ml.metrics.detection import DetectionScorer, JointScorer
 from synthtext_ml.metrics.end_to_end import EndToEndScorer
 from synthtext_ml.metrics.recognition import RecognitionScorer
@@ -38,6 +38,7 @@ class Case:
         index: The index of its sample.
         image: Its image.
         truth: Its true words.
+        effects: The effects on the whole of its sample.
         found: The predictions.
         error: How wrong they are: 0 if they are right.
     """
@@ -45,6 +46,7 @@ class Case:
     index: int
     image: np.ndarray
     truth: list[Word]
+    effects: Effects = field(default_factory=dict)
     found: list[PredictedWord] = field(default_factory=list)
     error: float = 0
 
@@ -78,7 +80,7 @@ def score(
     while chunk := list(islice(cases, CROPS_AT_ONCE if subject in CROP_TASKS else 1)):
         for case, found in zip(chunk, _answers(subject, system, chunk), strict=True):
             case.found = found
-            if subject not in CROP_TASKS or _can_be_scored(subject, case.truth[0]):
+            if subject not in CROP_TASKS or can_be_scored(subject, case.truth[0]):
                 case.error = scorer.add(case.truth, found)
             for observer in observers:
                 observer(case)
@@ -102,9 +104,9 @@ def _cases(
                 continue
             if subject in CROP_TASKS:
                 crops = word_crops(sample, samples.kind)
-                yield from (Case(index, crop, [word]) for crop, word in crops if languages(word))
+                yield from (Case(index, crop, [word], sample.effects) for crop, word in crops if languages(word))
             elif not languages.tags or any(map(languages, sample.words)):
-                yield Case(index, sample.image, sample.lines if lines else sample.words)
+                yield Case(index, sample.image, sample.lines if lines else sample.words, sample.effects)
             progress("Evaluating", done, len(indices))
 
 
@@ -118,6 +120,6 @@ def _answers(subject: EvalTask, system: Reader | Answers, cases: list[Case]) -> 
     return [find(image) for image in images]
 
 
-def _can_be_scored(subject: EvalTask, word: Word) -> bool:
-    """A crop with no transcription may still have a script."""
+def can_be_scored(subject: EvalTask, word: Word) -> bool:
+    """Return whether a crop's `word` counts for that `subject`. One with no transcription may still have a script."""
     return not word.ignore if subject == "recognition" else word.script not in UNKNOWN_SCRIPTS

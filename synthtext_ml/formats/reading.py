@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 from synthtext_ml.core.errors import InputError
 from synthtext_ml.core.photo_files import UnreadablePhoto
 from synthtext_ml.core.sample import EncodedSample, Kind, Sample
-from synthtext_ml.formats.icdar.reader import open_icdar
+from synthtext_ml.formats.icdar.reader import UnlabeledImages, open_icdar
 from synthtext_ml.formats.images import QUALITY, UnreadableImage
 from synthtext_ml.formats.lmdb import LmdbWords
 from synthtext_ml.formats.synthtext.h5 import H5Scenes
@@ -17,6 +17,8 @@ from synthtext_ml.store.dataset import Dataset
 from synthtext_ml.store.manifest import NAME as MANIFEST
 
 READERS = (LmdbWords, MatScenes, H5Scenes)
+GENERATED_SAMPLES = {"words": 5000, "scenes": 200}
+"""How many samples stand for a generator, unless a count is given."""
 
 
 class Data(Protocol):
@@ -41,18 +43,30 @@ def open_data(path: str | Path) -> Data:
     Args:
         path: The data's folder, or its main file.
     """
-    path = Path(path)
-    for reader in READERS:
-        if reader.recognizes(path):
-            return reader(path)
-    if (path / MANIFEST).is_file():
-        return Dataset(path)
-    if icdar := open_icdar(path):
-        return icdar
+    if (data := _labeled(Path(path))) is not None:
+        return data
     raise InputError(
         f"{path} is not a data set: it has no {MANIFEST} of ours, no ICDAR ground truth (gt.txt or gt_*.txt), "
         "and no SynthText or LMDB files. Check the path."
     )
+
+
+def open_data_or_images(path: str | Path) -> Data:
+    """Open labeled data as `open_data` does, or else a plain folder of images, as crops whose text is `###`.
+
+    Args:
+        path: The data's folder, or its main file.
+    """
+    if not Path(path).is_dir():
+        return open_data(path)
+    return UnlabeledImages(Path(path), "words") if (data := _labeled(Path(path))) is None else data
+
+
+def _labeled(path: Path) -> Data | None:
+    for reader in READERS:
+        if reader.recognizes(path):
+            return reader(path)
+    return Dataset(path) if (path / MANIFEST).is_file() else open_icdar(path)
 
 
 def encoded_samples(data: Data, count: int, unreadable: set[str]) -> Iterator[EncodedSample]:

@@ -11,6 +11,7 @@ from synthtext_ml.core.sample import Word
 
 MIN_IOU = 0.5
 MAX_IN_DONT_CARE = 0.5
+MAX_TOUCH = 0.1
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Overlaps:
         found_areas = shapely.area(found_shapes)
         self._overlapping = shared > MIN_IOU * (shapely.area(true_shapes)[:, None] + found_areas - shared)
         self._covered = shared > MAX_IN_DONT_CARE * found_areas
+        self.on_no_word = shared.sum(0) <= MAX_TOUCH * found_areas
+        """For each detection, whether it is all but clear of the true words, don't-care ones included."""
 
     def match(self, cared_for: Sequence[bool]) -> Matching:
         """Give each true word in turn the first unused detection that overlaps it enough, not the best.

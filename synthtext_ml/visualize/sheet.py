@@ -1,13 +1,15 @@
 """A labeled contact sheet."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image, PngImagePlugin, UnidentifiedImageError
 
 from synthtext_ml.core.errors import InputError
+from synthtext_ml.core.images import resized
 from synthtext_ml.core.paths import atomic_path
-from synthtext_ml.core.sample import Kind, Sample
+from synthtext_ml.core.sample import UNKNOWN_SCRIPT, Kind, Sample, has_known_language
 from synthtext_ml.visualize.captions import Captions
 
 SHEET_SAMPLES = {"scenes": 9, "words": 120}
@@ -61,16 +63,29 @@ def _is_sheet(path: Path) -> bool:
 
 
 def _scene_tile(sample: Sample, captions: Captions) -> Image.Image:
-    picture = sample.draw()
+    picture = _small_enough_to_outline(sample).draw()
     picture.thumbnail((SCENE_SIDE, SCENE_SIDE))
     return _captioned(picture, [f"{sample.index}:", *sample.text.split("\n")[:6]], "und", captions, picture.width)
 
 
+def _small_enough_to_outline(sample: Sample) -> Sample:
+    """Outlines that were drawn on a large photo would vanish from its tile."""
+    if (scale := SCENE_SIDE / max(sample.image.shape)) > 0.7:
+        return sample
+    words = [
+        replace(word, quad=word.quad * scale, polygon=None if word.polygon is None else word.polygon * scale)
+        for word in sample.words
+    ]
+    return replace(sample, image=resized(sample.image, SCENE_SIDE), words=words)
+
+
 def _crop_tile(sample: Sample, captions: Captions) -> Image.Image:
-    language = sample.words[0].language
+    word = sample.words[0]
+    tag = word.language if has_known_language(word) or word.font else word.script
+    texts = [] if word.script == UNKNOWN_SCRIPT else [f"{tag}:"]
     picture = Image.fromarray(sample.image)
     picture.thumbnail((WIDTH - 2 * GAP, SCENE_SIDE))
-    return _captioned(picture, [f"{language}:", sample.text], language, captions, WIDTH)
+    return _captioned(picture, [*texts, word.text], word.language or "und", captions, WIDTH)
 
 
 def _captioned(picture: Image.Image, texts: list[str], language: str, captions: Captions, widest: int) -> Image.Image:

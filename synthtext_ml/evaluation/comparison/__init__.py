@@ -1,0 +1,1 @@
+"""Comparing real crops with a recipe's."""
