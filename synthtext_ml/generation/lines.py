@@ -1,48 +1,34 @@
 """Cropped lines."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from synthtext_ml.core.errors import InputError
-from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.parallel import Progress
 from synthtext_ml.core.rng import Rng, StreamRng
+from synthtext_ml.generation.maker import GivenText
 from synthtext_ml.generation.recipe import Recipe
-from synthtext_ml.generation.source import GivenText
-from synthtext_ml.generation.words import Words
+from synthtext_ml.generation.words import WordMaker, Words
 from synthtext_ml.layout.draws import sample_key
 from synthtext_ml.layout.line_crop import LinePlanner
+from synthtext_ml.scene.textures import Textures
 from synthtext_ml.text.sampling.balance import text_holding
 from synthtext_ml.text.sampling.lines import LineSampler
 
 
-class Lines(Words):
-    """Crops of whole lines, by index. Each is labeled and stored as a cropped word is, so its `kind` is "words".
+class LineMaker(WordMaker):
+    """Makes crops of whole lines. It takes the arguments of `WordMaker`."""
 
-    Args:
-        recipe: The settings; by default, the `realistic` preset. Its `lines` section gives the length.
-        workers: How many processes check the assets and fill the caches; by default, one for each core.
-        progress: Called with a stage's name, the units done and their total.
-
-    >>> len(Lines(Recipe(languages=["de"], lines={"words": 6}))[0].text.split())
-    6
-    """
-
-    makes_lines = True
-    batch_size = 50
     _planner_type = LinePlanner
 
     def __init__(
-        self, recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent
+        self, recipe: Recipe, workers: int | None, progress: Progress, open_textures: Callable[[], Textures]
     ) -> None:
-        if recipe and recipe.text.each_once and recipe.lines.model_dump(exclude_none=True):
+        if recipe.text.each_once and recipe.lines.model_dump(exclude_none=True):
             raise InputError("text.each_once draws each line of the corpus whole. Leave out the `lines` settings.")
-        super().__init__(recipe, workers=workers, progress=progress)
+        super().__init__(recipe, workers, progress, open_textures)
         samplers = [] if self.each_line else self.text.samplers
         self._samplers = {sampler: LineSampler(sampler, self.recipe.lines, self.recipe.text) for sampler in samplers}
-
-    @property
-    def alphabet(self) -> str:
-        """What the fonts can draw of the corpora and of a trial of the patterns, in both cases, and the space."""
-        return "".join(sorted({" ", *super().alphabet}))
 
     def _note_steep_angles(self) -> None:
         """A line's crop grows to hold it at an angle, so none is left out."""
@@ -71,3 +57,25 @@ class Lines(Words):
             character, sampler = turn
             entry = text_holding(character, sampler, rng, rejections)
         return self._samplers[sampler].line(rng, rejections, length, entry), sampler
+
+
+class Lines(Words):
+    """Crops of whole lines, by index. Each is labeled and stored as a cropped word is, so its `kind` is "words".
+
+    Args:
+        recipe: The settings; by default, the `realistic` preset. Its `lines` section gives the length.
+        workers: How many processes check the assets and fill the caches; by default, one for each core.
+        progress: Called with a stage's name, the units done and their total.
+
+    >>> len(Lines(Recipe(languages=["de"], lines={"words": 6}))[0].text.split())
+    6
+    """
+
+    makes_lines = True
+    batch_size = 50
+    _maker_type = LineMaker
+
+    @property
+    def alphabet(self) -> str:
+        """What the fonts can draw of the corpora and of a trial of the patterns, in both cases, and the space."""
+        return "".join(sorted({" ", *super().alphabet}))

@@ -2,16 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 from synthtext_ml.core.errors import Rejected
-from synthtext_ml.core.parallel import Progress, silent
+from synthtext_ml.core.parallel import Progress
 from synthtext_ml.core.rng import Rng, StreamRng
 from synthtext_ml.core.sample import Sample
 from synthtext_ml.generation.advice import SPOILED
+from synthtext_ml.generation.maker import GivenText, Maker
 from synthtext_ml.generation.recipe import Recipe
-from synthtext_ml.generation.source import GivenText, Source
+from synthtext_ml.generation.source import Source
 from synthtext_ml.layout.crop import CropPlanner, CropRequest
 from synthtext_ml.layout.draws import sample_key
 from synthtext_ml.render.legibility import FAINT
@@ -26,39 +28,28 @@ TRIES_PER_TEXT = 6
 TEXT_NUMBERS = 28
 
 
-class Words(Source):
-    """Cropped words, by index.
+class WordMaker(Maker):
+    """Makes cropped words.
 
     Args:
-        recipe: The settings; by default, the `realistic` preset.
-        workers: How many processes check the assets and fill the caches; by default, one for each core.
+        recipe: The settings.
+        workers: How many processes check the fonts.
         progress: Called with a stage's name, the units done and their total.
-
-    >>> crop = Words(Recipe(languages=["hi"]))[0]
-    >>> crop.image.shape[0], crop.words[0].language
-    (32, 'hi')
+        open_textures: Gives the photos. It is called only if the backgrounds need them.
     """
 
     kind = "words"
     max_attempts = 60 * TRIES_PER_TEXT
-    batch_size = 250
     _planner_type = CropPlanner
-    _textures: Textures | None = None
 
     def __init__(
-        self, recipe: Recipe | None = None, *, workers: int | None = None, progress: Progress = silent
+        self, recipe: Recipe, workers: int | None, progress: Progress, open_textures: Callable[[], Textures]
     ) -> None:
-        super().__init__(recipe, workers=workers, progress=progress)
+        super().__init__(recipe, workers, progress)
+        textures = open_textures() if recipe.words.background == "photo" else None
+        self._planner = self._planner_type(recipe, self._draws, textures.photos if textures else [])
+        self._record_photos(textures.digests if textures else [], textures.skipped if textures else [])
         self._note_steep_angles()
-
-    def _open_photos(
-        self, sources: Sequence[Path], workers: int | None, progress: Progress
-    ) -> tuple[list[str], list[tuple[Path, str]]]:
-        textures = None
-        if self.recipe.words.background == "photo":
-            textures = self._textures = self._textures or Textures(sources, self.recipe.seed, workers, progress)
-        self._planner = self._planner_type(self.recipe, self._draws, textures.photos if textures else [])
-        return (textures.digests, textures.skipped) if textures else ([], [])
 
     def _note_steep_angles(self) -> None:
         """The whole turned word must fit the crop's height, so long ones come out too small to keep."""
@@ -114,3 +105,27 @@ class Words(Source):
             return text_holding(character, sampler, rng, rejections), sampler
         sampler = self.text.pick_sampler(rng)
         return sampler.phrase(rng, rejections), sampler
+
+
+class Words(Source):
+    """Cropped words, by index.
+
+    Args:
+        recipe: The settings; by default, the `realistic` preset.
+        workers: How many processes check the assets and fill the caches; by default, one for each core.
+        progress: Called with a stage's name, the units done and their total.
+
+    >>> crop = Words(Recipe(languages=["hi"]))[0]
+    >>> crop.image.shape[0], crop.words[0].language
+    (32, 'hi')
+    """
+
+    kind = "words"
+    batch_size = 250
+    _maker_type = WordMaker
+
+    def _maker_factory(
+        self, photos: Sequence[Path], workers: int | None, progress: Progress
+    ) -> Callable[[Recipe], Maker]:
+        open_textures = cache(lambda: Textures(photos, self.recipe.seed, workers, progress))
+        return lambda recipe: self._maker_type(recipe, workers, progress, open_textures)

@@ -15,6 +15,7 @@ from picture_sets import BUNDLED, QUICK, crop_number, icdar_crops, icdar_scenes,
 import synthtext_ml as st
 from synthtext_ml.core.paths import file_sha256
 from synthtext_ml.training.api import make_task
+from synthtext_ml.training.data.inventory import Inventory
 from synthtext_ml.training.data.mix import Part
 
 WORDS = {"languages": "en", "fonts": [LATIN], "words": {"background": "plain"}}
@@ -74,6 +75,12 @@ def test_validation_scenes_are_on_photos_that_no_source_trains_on(scenes, stored
         trained, validated = sides("east", data, given, draws=60)
         assert disjoint(photo, trained, validated)
         assert len(set(map(photo, trained))) > 0.5 * len(set(map(photo, stored)))
+
+
+def test_scenes_with_variants_hold_out_the_pictures_that_plain_ones_do(scenes):
+    variants = {"a": {"scenes": {"negatives": 0, "close_ups": 0}}, "b": {}}
+    own, plain = Inventory.of(st.Scenes(st.Recipe(**QUICK, variants=variants))), Inventory.of(scenes)
+    assert own.held_out == plain.held_out != set() and own.pictures == plain.pictures
 
 
 def test_given_scenes_on_the_same_photos_do_not_take_them_from_training(stored, tmp_path):

@@ -37,6 +37,13 @@ def test_a_language_of_the_new_data_is_not_replayed_too():
     assert set(replayed) == {"ar", "bn", "de", "en", "fr", "it", "ja", "ko", "zh"}
 
 
+def test_the_languages_of_every_variant_count_as_new_data():
+    words = st.Words(st.Recipe(variants={"a": {"languages": "el"}, "b": {"languages": "hi"}, "c": {"languages": "ko"}}))
+    task = make_task(st.Lesson("recognizer", init="bundled", alphabet="a", validation_count=0), [words])
+    assert "el" in task.model.spec.languages
+    assert not {"hi", "ko"} & set(task.data.mix.parts[-1].samples.recipe.languages)
+
+
 def test_each_language_is_reported_and_the_model_remembers_them(tmp_path):
     lesson = st.Lesson("recognizer", init="bundled", batch=4, validation_count=40)
     history = st.train(lesson, [st.Words(st.Recipe(languages="te"))], tmp_path, st.Options(steps=1, workers=0))
