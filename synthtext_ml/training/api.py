@@ -1,7 +1,6 @@
 """Training a text model, from data to a run folder."""
 
 import hashlib
-import logging
 import math
 import unicodedata
 from collections.abc import Sequence
@@ -17,17 +16,17 @@ from synthtext_ml.core.parallel import Progress, silent
 from synthtext_ml.nets.backbones.pyramid import SIDE_MULTIPLE
 from synthtext_ml.nets.kinds import DETECTORS, ModelKind, Size
 from synthtext_ml.nets.model import Model, Spec, run_path
-from synthtext_ml.training.data.holdout import choose_holdout
-from synthtext_ml.training.data.inventory import Inventory, find_alphabet, find_languages, find_scripts
+from synthtext_ml.training.data.inventory import find_alphabet, find_languages, find_scripts
 from synthtext_ml.training.data.languages import LanguageFilter
 from synthtext_ml.training.data.mix import Mix, Part
-from synthtext_ml.training.data.overlap import SampleSet
-from synthtext_ml.training.data.record import RunRecord, TrainingRecord
+from synthtext_ml.training.data.record import TrainingRecord
 from synthtext_ml.training.data.replay import REPLAY_SHARE, known_languages, replay_source
 from synthtext_ml.training.data.samples import Samples
+from synthtext_ml.training.data.split import DataSplit
 from synthtext_ml.training.history import History
 from synthtext_ml.training.options import Options
 from synthtext_ml.training.starting_point import derived_model, load_parent, new_model, weights_digest
+from synthtext_ml.training.task import Hyperparameters
 from synthtext_ml.training.tasks.detectors import EastTask, PixelLinkTask
 from synthtext_ml.training.tasks.recognizer import RecognizerTask
 from synthtext_ml.training.tasks.script_id import ScriptTask
@@ -43,8 +42,6 @@ TASKS: dict[ModelKind, type[TextTask[Any]]] = {
 
 REPLAY_RATE = 0.5
 """The factor on the default learning rate of a model that must keep its old languages."""
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -147,57 +144,47 @@ def make_task(
         seed: The seed of the starting weights and of the order of the samples.
         progress: As for `train`.
     """
-    task_type = TASKS[lesson.kind]
-    parts = _checked_parts(lesson.kind, data, validation)
-    languages = LanguageFilter(lesson.languages)
+    parts, languages = _checked_parts(lesson.kind, data, validation), LanguageFilter(lesson.languages)
     torch.manual_seed(seed)
     init = run_path(lesson.init) if lesson.init else None
     parent = load_parent(init, lesson.kind) if init else None
-    old = parent.spec if parent and parent.spec.kind == lesson.kind and lesson.kind not in DETECTORS else None
     present = () if lesson.kind in DETECTORS else find_languages(parts, languages, progress)
+    old = parent.spec if parent and parent.spec.kind == lesson.kind and lesson.kind not in DETECTORS else None
     model = _starting_model(lesson, parent, parts, languages, progress)
-    model.spec = model.spec.model_copy(
-        update={"languages": tuple(sorted({*present, *(known_languages(old) if old else ())}))}
-    )
-    replayed = replay_source(old, present, seed) if old and lesson.replay else None
+    known = {*present, *(known_languages(old) if old else ())}
+    model.spec = model.spec.model_copy(update={"languages": tuple(sorted(known))})
 
-    earlier = TrainingRecord.load([init] if init else [])
-    sources = [Inventory.of(part.samples, progress) for part in parts]
-    given = [Inventory.of(samples, progress) for samples in validation]
-    holdout = choose_holdout(sources, given, lesson.validation_count, earlier)
-    if not holdout.validation and lesson.validation_count != 0:
-        _log.warning("Note: there is no validation, since the data has too few samples or pictures to hold some out.")
-    excluded = SampleSet(holdout.keys, holdout.pictures)
-    old_validation = []
-    if replayed:
-        parts.append(Part(replayed, sum(part.weight for part in parts) * lesson.replay / (1 - lesson.replay), True))
-        sources.append(Inventory.of(replayed, progress))
-        old_validation = choose_holdout(sources[-1:], [], lesson.validation_count, earlier).validation
+    split = DataSplit(parts, validation, lesson.validation_count, TrainingRecord.load([init] if init else []), progress)
+    if replayed := replay_source(old, present, seed) if old and lesson.replay else None:
+        split.add_replay(replayed, lesson.replay)
+    mix, teacher = Mix(split.parts, seed, split.excluded), parent if replayed else None
+    train_data = TrainData(mix, split.validation, languages, lesson.augment, lesson.crop, split.old_validation, teacher)
+    settings = _run_settings(lesson, model.spec, parent, languages, split)
+    task = TASKS[lesson.kind](model, train_data, _hyperparameters(lesson, model.spec.size, bool(replayed)), settings)
+    task.record = split.record
+    return task
 
-    defaults = task_type.default_hyperparameters[model.spec.size]
-    learning_rate = lesson.learning_rate or defaults.learning_rate * (REPLAY_RATE if replayed else 1)
-    hyperparameters = replace(defaults, batch=lesson.batch or defaults.batch, learning_rate=learning_rate)
-    settings = {
+
+def _hyperparameters(lesson: Lesson, size: Size, is_replaying: bool) -> Hyperparameters:
+    defaults = TASKS[lesson.kind].default_hyperparameters[size]
+    learning_rate = lesson.learning_rate or defaults.learning_rate * (REPLAY_RATE if is_replaying else 1)
+    return replace(defaults, batch=lesson.batch or defaults.batch, learning_rate=learning_rate)
+
+
+def _run_settings(
+    lesson: Lesson, spec: Spec, parent: Model | None, languages: LanguageFilter, split: DataSplit
+) -> dict[str, Any]:
+    """What must stay the same for a run to resume."""
+    return {
         "model": lesson.kind,
-        "size": model.spec.size,
+        "size": spec.size,
         "init": parent and weights_digest(parent),
         "languages": languages.tags,
         "crop": lesson.crop,
         "augment": lesson.augment,
-        "data": {
-            str(number): {"weight": part.weight} | source.identity
-            for number, (part, source) in enumerate(zip(parts, sources, strict=True), 1)
-        },
-        "validation": {str(number): source.identity for number, source in enumerate(given, 1)}
-        | {"samples": len(holdout.keys)},
-        "labels": hashlib.sha256(ascii(model.spec.labels).encode()).hexdigest()[:16],
+        **split.identity,
+        "labels": hashlib.sha256(ascii(spec.labels).encode()).hexdigest()[:16],
     }
-    mix = Mix(parts, seed, excluded)
-    teacher = parent if replayed else None
-    train_data = TrainData(mix, holdout.validation, languages, lesson.augment, lesson.crop, old_validation, teacher)
-    task = task_type(model, train_data, hyperparameters, settings)
-    task.record = TrainingRecord(runs=[*earlier.runs, RunRecord.of(sources, holdout.keys, excluded)])
-    return task
 
 
 def _checked_parts(
