@@ -26,6 +26,16 @@ def test_a_second_vowel_sign_gives_way_to_the_next_likeliest_class():
     assert decoded("কাীর", frames) == "কা"
 
 
+@pytest.mark.parametrize(("seen", "text"), [("কাীর খাীল", "কার খাল"), ("নকাীরখাীল", "নকারখাল")])
+def test_two_malformed_syllables_cost_no_other_character(seen, text):
+    characters = sorted(set(seen))
+    frames = np.zeros((len(seen), 1 + len(characters)))
+    for row, character in zip(frames, seen, strict=True):
+        row[0] = {"া": 0.001, "ী": 0.01}.get(character, 0.2)
+        row[1 + characters.index(character)] = 1 - row[0]
+    assert decoded(characters, frames) == text
+
+
 def test_no_frames_give_a_malformed_syllable():
     characters, rng = "কখাীে্ং ुाक", np.random.default_rng(0)
     frames = rng.dirichlet(np.full(1 + len(characters), 0.1), (100, 8))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from synthtext_ml.text.unicode.scripts import COMMON, HAN, HAN_SYSTEMS, script_of
 from synthtext_ml.text.unicode.syllables import is_malformed
@@ -55,7 +56,7 @@ class PathDecoder:
         return logical_order("".join([self._characters[number] for number in collapsed(path)]).strip())
 
     def _mended(self, log_probs: np.ndarray, path: np.ndarray) -> np.ndarray:
-        """The likeliest well-formed path that changes one character, or else the likeliest that drops one."""
+        """The likeliest well-formed path that changes one character, or else one that drops the first wrong one."""
         changed, shortened = [], []
         for start, stop in pairwise([*_run_starts(path), len(path)]):
             if path[start]:
@@ -64,8 +65,12 @@ class PathDecoder:
                 for number in (0, *others.tolist()):
                     changed.append(np.r_[path[:start], [number] * (stop - start), path[stop:]].astype(path.dtype))
                 shortened.append(changed[-len(others) - 1])
-        well_formed = [each for each in changed if not is_malformed(self.text(each))]
-        return max(well_formed or shortened, key=lambda each: path_log_probs(log_probs, each).sum())
+        if not (best := [each for each in changed if not is_malformed(self.text(each))]):
+            text = self.text(path)
+            sound = next(length for length in reversed(range(len(text))) if not is_malformed(text[:length]))
+            distances = [Levenshtein.distance(self.text(each), text[:sound] + text[sound + 1 :]) for each in shortened]
+            best = [shortened[number] for number in np.flatnonzero(np.equal(distances, min(distances)))]
+        return max(best, key=lambda each: path_log_probs(log_probs, each).sum())
 
 
 def path_log_probs(log_probs: np.ndarray, path: np.ndarray) -> np.ndarray:
