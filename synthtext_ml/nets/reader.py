@@ -31,6 +31,8 @@ Photo = Location | np.ndarray | Image.Image
 MIN_SIZE, MAX_SIZE = 32, 8192
 MAX_CROP_SIDE = 320
 """An image whose shorter side is over this is taken for a photo, and never for a cropped word."""
+LONE_CHARACTER_POWER = 3
+"""A whole image's score is raised to this if it is read as one character, as a photo with no text often is."""
 
 
 class Reader:
@@ -167,8 +169,10 @@ class Reader:
         if min(image.shape[:2]) <= MAX_CROP_SIDE:
             (whole,) = recognizer([image], self._tta)
             is_better = _sure_characters(whole) > sum(_sure_characters(reading) for _, reading in found)
-            is_the_same = sorted(whole.text.split()) == sorted(reading.text for _, reading in found)
-            if is_better and self._is_text(whole) and not is_the_same:
+            is_the_same = _characters([whole]) == _characters(reading for _, reading in found)
+            # Unlike the characters' confidence, the score falls where the frames between them are not plainly empty.
+            score = whole.score ** (LONE_CHARACTER_POWER if len(whole.text) == 1 else 1)
+            if is_better and not is_the_same and self._is_text(whole) and score >= self._min_confidence:
                 found = [(PredictedWord(whole_image(*image.shape[1::-1])), whole)]
         return [_with_reading(box, reading) for box, reading in found]
 
@@ -234,8 +238,12 @@ def _missing(kind: ModelKind) -> InputError:
     )
 
 
+def _characters(readings: Iterable[Reading]) -> list[str]:
+    return sorted(character for reading in readings for character in reading.text if character != " ")
+
+
 def _sure_characters(reading: Reading) -> float:
-    return reading.character_confidence * len("".join(reading.text.split()))
+    return reading.character_confidence * len(_characters([reading]))
 
 
 def _with_reading(word: PredictedWord, reading: Reading) -> PredictedWord:

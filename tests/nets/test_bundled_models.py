@@ -79,6 +79,20 @@ def test_a_word_is_read_any_way_up_and_its_quad_starts_at_its_top_left(reader, t
     assert np.sign(word.quad[0] - 160).tolist() == {0: [-1, -1], 90: [-1, 1], 180: [1, 1], 270: [1, -1]}[degrees]
 
 
+def test_a_small_photo_with_no_text_is_not_read_as_a_cropped_word(reader):
+    for name in "blender_courtyard_220", "endless_fields5", "endless_space7", "gcompris_victoria_memorial":
+        picture = Image.open(ROOT / f"backgrounds/{name}.jpg")
+        picture.thumbnail((320, 320))
+        assert not [word for word in reader(picture) if np.ptp(word.quad, axis=0).tolist() == list(picture.size)]
+
+
+@pytest.mark.parametrize(("text", "size"), [("Market", (140, 44)), ("8", (30, 44))])
+def test_a_cropped_word_is_read_where_the_detector_finds_nothing(tmp_path, text, size):
+    crop = with_text(tmp_path, size, (text, LATIN, 40, (size[0] / 2, 20)))
+    (word,) = st.Reader(thresholds={"min_side": 1000})(crop)
+    assert word.text == text and word.quad.max(0).tolist() == list(size)
+
+
 def test_a_pillow_image_reads_as_its_file_does(reader, tmp_path):
     picture = with_text(tmp_path, (320, 160), ("Market", LATIN, 36, (100, 50)))
     exif = Image.Exif()
