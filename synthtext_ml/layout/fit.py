@@ -14,7 +14,7 @@ from synthtext_ml.layout.block import TOO_SMALL, legible_size
 from synthtext_ml.layout.free_space import NO_ROOM, FreeRect, FreeSpace
 from synthtext_ml.layout.labels import label_block, split_words, word_thickness
 from synthtext_ml.layout.plan import Group
-from synthtext_ml.layout.visibility import NOTHING_NEARER, visible_words
+from synthtext_ml.layout.visibility import NOTHING_NEARER, cut_word_covers_another, visible_words
 
 WRONG_HEIGHT = "the text's height is out of range"
 REORDERED = "bidi reorders a word so that no label is true of it"
@@ -92,7 +92,7 @@ def fit(
 
 
 def _hide(group: Group, occluders: np.ndarray | None, size: tuple[int, int]) -> None:
-    """Mark the words that cannot be seen whole. Raises Rejected if those are most of them."""
+    """Mark the words that cannot be seen whole. Raises Rejected if those are most, or their quads cover others."""
     assert group.box
     if occluders is not None:
         xs, ys = project_box(group.box, group.to_image)
@@ -104,6 +104,8 @@ def _hide(group: Group, occluders: np.ndarray | None, size: tuple[int, int]) -> 
     for block in group.blocks:
         block.words = visible_words(block.words, size, NOTHING_NEARER if group.occluders is None else group.occluders)
     if sum([not word.ignore for word in before]) < MIN_IN_SIGHT * len(before):
+        raise Rejected(HIDDEN)
+    if cut_word_covers_another([word for block in group.blocks for word in block.words], size):
         raise Rejected(HIDDEN)
     group.blocks = [block for block in group.blocks if block.words]
 

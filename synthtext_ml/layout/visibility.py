@@ -33,6 +33,20 @@ def visible_words(words: list[Word], size: tuple[int, int], occluders: np.ndarra
     return visible
 
 
+def cut_word_covers_another(words: list[Word], size: tuple[int, int]) -> bool:
+    """Say whether a don't-care quad at the frame holds the middle of a labeled word's cluster, as a cut arc's may.
+
+    Args:
+        words: The words of a sign, after `visible_words`.
+        size: The image's width and height.
+    """
+    cut = [word.quad for word in words if word.ignore and (word.quad.min() <= 0 or (word.quad >= size).any())]
+    if not cut or not (labeled := [word.cluster_quads for word in words if not word.ignore]):
+        return False
+    middles = np.concatenate(labeled).mean(1).tolist()
+    return any(cv2.pointPolygonTest(quad, middle, False) > 0 for quad in cut for middle in middles)
+
+
 def _clip(word: Word, size: tuple[int, int]) -> None:
     """Bring a word's outlines within the frame. If that moves its quad by over a pixel, it is don't-care."""
     quad, word.quad = word.quad, word.quad.clip(0, size).astype(np.float32)

@@ -73,6 +73,18 @@ def test_a_word_that_the_frame_cuts_is_dont_care(wall, close_ups):
     assert not any(word.ignore for word in words_in(plain_scenes(wall, 5, cut=1, close_ups=close_ups, words=10)))
 
 
+def test_the_quad_of_a_cut_arc_covers_no_labeled_word(wall):
+    settings = {"photo_text": "ignore", "signs": 1, "cut": 1, "close_ups": 1, "negatives": 0, "sign_kinds": ["badge"]}
+    cut = 0
+    for scene in first(st.Scenes(st.Recipe(backgrounds=wall, fonts=LATIN, languages="en", scenes=settings)), 30):
+        labeled = [shapely.Polygon(word.outline) for word in scene.words if not word.ignore]
+        for word in scene.words:
+            if word.ignore and (word.quad.min() == 0 or (word.quad == (640, 480)).any()):
+                assert all(shapely.Polygon(word.quad).intersection(other).area < 0.3 * other.area for other in labeled)
+                cut += 1
+    assert cut > 50
+
+
 def test_a_sign_passes_behind_a_pillar_and_the_words_that_it_hides_are_dont_care(wall, monkeypatch):
     pillar, site = np.zeros((240, 320), np.uint8), PhotoSet.site
     pillar[:, 100:115] = pillar[:, 220:230] = 1
