@@ -16,11 +16,12 @@ from synthtext_ml.core.photo_files import MAX_PIXELS, decode_photo, read_whole_p
 from synthtext_ml.core.prediction import PredictedWord
 from synthtext_ml.core.rectify import crop_quad
 from synthtext_ml.metrics.scorer import script_class
+from synthtext_ml.nets.cropped_words import MAX_CROP_SIDE, is_one_word
 from synthtext_ml.nets.detection.line_grouping import group_lines
 from synthtext_ml.nets.detection.predictor import combine, detect
 from synthtext_ml.nets.device import choose_device
 from synthtext_ml.nets.kinds import DETECTORS, ModelKind
-from synthtext_ml.nets.model import Model, load_models, models_in
+from synthtext_ml.nets.model import Model, load_models, models_in, run_path
 from synthtext_ml.nets.recognition.decoder import Reading, Recognizer
 from synthtext_ml.nets.script_predictor import ScriptClassifier
 from synthtext_ml.text.unicode.scripts import COMMON, is_wide, label_script
@@ -29,10 +30,6 @@ Location = str | PathLike[str]
 Photo = Location | np.ndarray | Image.Image
 
 MIN_SIZE, MAX_SIZE = 32, 8192
-MAX_CROP_SIDE = 320
-"""An image whose shorter side is over this is taken for a photo, and never for a cropped word."""
-LONE_CHARACTER_POWER = 3
-"""A whole image's score is raised to this if it is read as one character, as a photo with no text often is."""
 
 
 class Reader:
@@ -77,7 +74,7 @@ class Reader:
         self._tta = tta
         self.lines = lines
         """Whether it gives lines in place of words."""
-        self.runs = [Path(run) for run in given if not isinstance(run, Model)]
+        self.runs = [run_path(run) for run in given if not isinstance(run, Model)]
         """The run folders and model files that were given."""
         self._size, self._overrides = size, dict(thresholds or {})
         known = sorted({name for model in self._models for name in model.spec.thresholds})
@@ -168,11 +165,7 @@ class Reader:
         found = [(box, reading) for box, reading in zip(boxes, readings, strict=True) if self._is_text(reading)]
         if min(image.shape[:2]) <= MAX_CROP_SIDE:
             (whole,) = recognizer([image], self._tta)
-            is_better = _sure_characters(whole) > sum(_sure_characters(reading) for _, reading in found)
-            is_the_same = _characters([whole]) == _characters(reading for _, reading in found)
-            # Unlike the characters' confidence, the score falls where the frames between them are not plainly empty.
-            score = whole.score ** (LONE_CHARACTER_POWER if len(whole.text) == 1 else 1)
-            if is_better and not is_the_same and self._is_text(whole) and score >= self._min_confidence:
+            if self._is_text(whole) and is_one_word(whole, found, self._min_confidence):
                 found = [(PredictedWord(whole_image(*image.shape[1::-1])), whole)]
         return [_with_reading(box, reading) for box, reading in found]
 
@@ -216,7 +209,7 @@ def _open_models(given: Iterable[Location | Model], device: str) -> tuple[list[M
     """The given models and a bundled one for each role that none of them fills; and the kinds of the given ones."""
     given = list(given)
     ready = [model for model in given if isinstance(model, Model)]
-    loaded = [model for run in given if not isinstance(run, Model) for model in load_models(Path(run))]
+    loaded = [model for run in given if not isinstance(run, Model) for model in load_models(run_path(run))]
     kinds = {model.spec.kind for model in ready + loaded}
     if not ready:
         roles = set(map(_role, kinds))
@@ -236,14 +229,6 @@ def _missing(kind: ModelKind) -> InputError:
         f"This needs a {_role(kind)} model, and none is given or bundled. "
         f"Train one with `synthtext-ml train {kind} DATA --out RUN`, and give RUN among the models."
     )
-
-
-def _characters(readings: Iterable[Reading]) -> list[str]:
-    return sorted(character for reading in readings for character in reading.text if character != " ")
-
-
-def _sure_characters(reading: Reading) -> float:
-    return reading.character_confidence * len(_characters([reading]))
 
 
 def _with_reading(word: PredictedWord, reading: Reading) -> PredictedWord:

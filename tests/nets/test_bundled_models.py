@@ -9,7 +9,8 @@ from helpers import ARABIC, BANGLA, CHINESE, DEVANAGARI, FONTS, JAPANESE, LATIN,
 from PIL import ExifTags, Image, ImageDraw, ImageFont, features
 
 import synthtext_ml as st
-from synthtext_ml.nets.model import models_in
+from synthtext_ml.nets.model import Model, models_in
+from synthtext_ml.text.corpus.bundle import catalog
 
 SIGNS = {
     "Latn": ("Station", LATIN),
@@ -62,14 +63,15 @@ def test_the_margin_grows_a_box_alike_on_every_side(tmp_path):
     assert loose.quad.mean(0) == pytest.approx(tight.quad.mean(0), abs=0.01)
 
 
-def test_a_foreshortened_sloping_word_is_read_by_test_time_augmentation(tmp_path):
+def test_a_foreshortened_sloping_word_is_read_with_and_without_test_time_augmentation(tmp_path):
     crops = []
     for text in ("international", "Headquarters", "information", "Photography"):
         picture = with_text(tmp_path, (400, 400), (text, LATIN, 50, (200, 200))).rotate(14, fillcolor=(235, 228, 210))
         left, top, width, height = cv2.boundingRect((np.array(picture.convert("L")) < 128).view(np.uint8))
         crops.append(np.array(picture.crop((left, top, left + width, top + height)).resize((70, 64))))
-    texts = {word.text.lower() for word in st.Reader(tta=True).transcribe(crops)}
-    assert len(texts & {"international", "headquarters", "information", "photography"}) >= 2
+    for tta in False, True:
+        texts = {word.text.lower() for word in st.Reader(tta=tta).transcribe(crops)}
+        assert len(texts & {"international", "headquarters", "information", "photography"}) >= 2
 
 
 @pytest.mark.parametrize("degrees", [0, 90, 180, 270])
@@ -121,3 +123,27 @@ def test_the_bundled_classifier_is_not_used_with_another_recognizer(tmp_path):
     assert st.Reader(ROOT / "models/east.safetensors").identify([crop])[0].script == "Latn"
     with pytest.raises(st.InputError, match="needs a script-id"):
         st.Reader(ROOT / "models/recognizer.safetensors").identify([crop])
+
+
+def test_a_cropped_word_on_a_deep_arc_is_read_and_its_script_agrees(reader):
+    arc = {"curved": {"share": 1, "angle": (110, 130)}}
+    recipe = st.Recipe(preset="clean", text_source=["RESTAURANT", "UNIVERSITY"], layout=arc, words={"height": 64})
+    crops = st.Words(recipe).__getitems__(range(10))
+    found = [[(word.text, word.script) for word in reader(crop.image)] for crop in crops]
+    assert sum(words == [(crop.text, "Latn")] for words, crop in zip(found, crops, strict=True)) >= 7
+
+
+def test_confidence_is_near_the_share_of_words_that_are_right(reader):
+    crops = st.Words(st.Recipe(languages="en,bn,zh", seed=5)).__getitems__(range(240))
+    readings = reader.transcribe([crop.image for crop in crops])
+    pairs = sorted(
+        (reading.confidence, reading.text == crop.text) for reading, crop in zip(readings, crops, strict=True)
+    )
+    for confidence, accuracy in np.reshape(pairs, (3, -1, 2)).mean(1):
+        assert confidence == pytest.approx(accuracy, abs=0.15)
+
+
+def test_it_knows_every_bundled_latin_alphabet():
+    labels = set(Model.load(ROOT / "models/recognizer.safetensors").spec.labels)
+    letters = {letter for language in catalog().values() if language.script == "Latn" for letter in language.letters}
+    assert letters - labels == set()

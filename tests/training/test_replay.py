@@ -10,6 +10,7 @@ from synthtext_ml.nets.model import Model, Spec
 from synthtext_ml.text.unicode.scripts import script_of
 from synthtext_ml.training.api import make_task
 from synthtext_ml.training.data.replay import known_languages
+from synthtext_ml.training.starting_point import derived_model
 
 
 def tuning(tag, kind="recognizer", **lesson):
@@ -45,12 +46,13 @@ def test_the_languages_of_every_variant_count_as_new_data():
 
 
 def test_each_language_is_reported_and_the_model_remembers_them(tmp_path):
-    lesson = st.Lesson("recognizer", init="bundled", batch=4, validation_count=40)
+    lesson = st.Lesson("recognizer", init="bundled", batch=4, validation_count=100)
     history = st.train(lesson, [st.Words(st.Recipe(languages="te"))], tmp_path, st.Options(steps=1, workers=0))
     scores = history.points[-1].validation
     assert scores["accuracy"] == scores["accuracy/te"] < 0.4 < scores["accuracy/en"]
     assert history.before["accuracy/en"] == pytest.approx(scores["accuracy/en"], abs=0.3)
     assert "accuracy/te" not in history.before
+    assert "accuracy/others" in scores and len(scores) < 16
     assert "te" in tuning("el", init=tmp_path).data.mix.parts[-1].samples.recipe.languages
 
 
@@ -59,11 +61,12 @@ def test_a_model_that_lists_no_languages_is_known_by_its_alphabet():
         return known_languages(Spec(kind="recognizer", size="small", labels=tuple(labels)))
 
     assert known("abcdefghijklmnopqrstuvwxyz") == ("en",) and known("0123456789.") == ()
-    assert len(known_languages(Model.load(bundled("models") / "recognizer.safetensors").spec)) == 10
+    assert len(known(Model.load(bundled("models") / "recognizer.safetensors").spec.labels)) == 10
 
 
 def test_a_new_accented_letter_starts_as_the_letter_under_its_accent():
-    model = tuning("vi", replay=0).model
+    parent = Model.untrained(Spec(kind="recognizer", size="small", labels=("e", "ê")))
+    model = derived_model(Spec(kind="recognizer", size="small", labels=("ế",)), parent)
     new, base = (model.net.classes.weight[1 + model.spec.labels.index(letter)] for letter in "ếê")
     assert torch.equal(new, base)
 

@@ -20,6 +20,9 @@ from synthtext_ml.training.history import OF_LANGUAGE
 from synthtext_ml.training.task import Hyperparameters, Task
 from synthtext_ml.training.tasks.text_batcher import Example, Sampling, TextBatcher
 
+MIN_LANGUAGE_SHARE, OTHER_LANGUAGES = 0.015, "others"
+"""A replayed language with less of the validation samples has too few for a score of its own."""
+
 
 @dataclass(frozen=True)
 class TrainData:
@@ -87,8 +90,13 @@ class TextTask(Task, Generic[Example]):
         return scores | _by_language(scorer) | self.validate_old(stride)
 
     def validate_old(self, stride: int) -> dict[str, float]:
-        """Return the score of each replayed language, on every `stride`-th sample."""
-        return _by_language(self._score(self.data.old_validation, stride, LanguageFilter()))
+        """Return the score of each replayed language, on every `stride`-th sample. The rarest are pooled."""
+        scorer = self._score(self.data.old_validation, stride, LanguageFilter())
+        least = MIN_LANGUAGE_SHARE * scorer.overall["words"]
+        for tag in [tag for tag, sums in scorer.by_language.items() if sums["words"] < least]:
+            for name, value in scorer.by_language.pop(tag).items():
+                scorer.by_language[OTHER_LANGUAGES][name] += value
+        return _by_language(scorer)
 
     def _score(self, data: Sequence[tuple[Samples, Sequence[int]]], stride: int, languages: LanguageFilter) -> Scorer:
         chosen = [(samples, indices[::stride]) for samples, indices in data]
