@@ -126,10 +126,11 @@ def test_the_experiment_holds_out_whole_font_families():
 def test_the_experiment_gives_each_detector_the_same_budget(folder, tmp_path):
     fonts = [argument for path in (ARABIC, FONTS / "tajawal", LATIN) for argument in ("--fonts", path)]
     recipe = ["--preset", "clean", "--languages", "ar,en", "--set", "scenes.size=160", *fonts]
-    budget = ["--steps", 2, "--batch", 1, "--crop", 64, "-n", 2, "--workers", 0, "--init", folder / "east"]
-    report = json.loads(
-        run("experiment", "ar", f"en={folder / 'icdar'}", "--out", tmp_path, *recipe, *budget, "--json")
-    )
+    budget = ["--steps", 2, "--batch", 1, "--crop", 64, "-n", 2, "--workers", 0]
+    command = ["experiment", "ar", f"en={folder / 'icdar'}", "--out", tmp_path, *recipe, *budget, "--json"]
+    with pytest.raises(st.InputError, match="'en' are on pictures that training uses"):
+        run(*command, "--init", folder / "east")
+    report = json.loads(run(*command, "--init", "bundled"))
     assert report["ar"]["scenes"] == 2
     assert list(report["en"]["by_model"]) == ["multilingual", "specific", "combined"]
     runs = {path.parent.name: json.loads(path.read_text()) for path in tmp_path.glob("*/run.json")}

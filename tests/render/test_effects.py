@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 import shapely
-from helpers import LATIN, first, ink_points, inside
+from helpers import FONTS, LATIN, first, ink_points, inside
 
 import synthtext_ml as st
 from synthtext_ml.core.recipe import merge
@@ -92,13 +92,20 @@ def test_neighbors_are_other_words_and_none_of_them_shows_whole(corpus, layout):
 
 SHAPING = [name for name, effect in REGISTRY.items() if effect.stage in ("shape", "view") and "scenes" not in name]
 TEXTS = ["HAMBURG", "Quay 7 fjord", "مرحبا بالعالم", "किताबघर", "শ্রেণীকক্ষ", "北京图书馆"]
+NEEDED = {
+    "layout.small_decimals": {"text_source": ["$24.99", "3,50 €"]},
+    "words.on_ring": {"layout": {"curved": 1}},
+    "words.drums": {"text_source": ["04729", "318"]},
+    "words.unlit": {"fonts": FONTS / "segment", "text_source": ["147.5", "20"]},
+}
 
 
 @pytest.mark.parametrize("setting", SHAPING)
 def test_quads_polygons_and_clusters_hold_the_ink_under_every_layout(setting):
     section, name = setting.split(".")
     settings = merge({"layout": {"angle": None, "perspective": True}, "words": {"height": 96}}, {section: {name: 1}})
-    recipe = st.Recipe(preset="clean", text_source=TEXTS, output={"masks": True}, **settings)
+    settings = merge(settings | {"text_source": TEXTS}, NEEDED.get(setting, {}))
+    recipe = st.Recipe(preset="clean", output={"masks": True}, **settings)
     made = [crop for crop in first(st.Words(recipe), 48) if setting in crop.effects]
     assert made
     for crop in made:
