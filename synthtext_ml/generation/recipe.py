@@ -72,7 +72,7 @@ class Recipe(BaseRecipe):
 
     >>> recipe = Recipe(languages=["ar", "bn"], layout={"curved": 0.5}, camera={"blur": {"sigma": (0.3, 1.5)}})
     >>> recipe.layout.curved, recipe.camera.blur
-    (0.5, Blur(share=0.6, sigma=(0.3, 1.5)))
+    (0.5, Blur(share=0.55, sigma=(0.3, 1.5)))
     """
 
     layout: LayoutSection

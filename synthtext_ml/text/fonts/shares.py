@@ -14,21 +14,8 @@ SPECIAL_STYLES = ("segment", "dot-matrix", "ocr", "plate")
 """Made for devices and plates. The default fonts leave them out unless `font_families` names them."""
 STYLE_SHARES = {"sans": 1, "serif": 0.7, "display": 0.3, "script": 0.3} | dict.fromkeys(SPECIAL_STYLES, 1)
 """A family's share among the default fonts. There are many display families, and each is rare on signs."""
-COMMON_ON_SIGNS = {
-    "Arimo": 8,  # Helvetica and Arial
-    "Tinos": 5,  # Times
-    "Jost": 4,  # Futura
-    "Open Sans": 4,  # Frutiger and Myriad
-    "Cinzel": 3,  # Trajan
-    "Montserrat": 3,  # Gotham
-    "Roboto": 3,  # Helvetica Condensed and Univers
-    "Barlow": 2,  # DIN
-    "Cabin": 2,  # Gill Sans
-    "Libre Franklin": 2,  # Franklin Gothic
-} | {f"Noto Sans {script}": 3 for script in ("SC", "TC", "JP", "KR")}
-"""A factor on the families that stand in for the few typefaces in which much real text is set."""
 EUROPEAN = ("Latn", "Cyrl", "Grek")
-ITALIC_SHARE, ITALIC_SHARE_ON_SIGNS = 1 / 3, 0.15
+ITALIC_SHARE = 1 / 3
 NASTALIQ = "Aran"
 NASTALIQ_SHARES = {"ur": 8, "pa": 8, "fa": 0.3}
 """Its families' share by language. It is the usual style of Urdu and Punjabi, and is not used for the rest."""
@@ -61,11 +48,11 @@ def face_shares(faces: Sequence[Face], language: str | None = None) -> list[floa
     """
     totals: dict[str, float] = defaultdict(float)
     boldest: dict[str, float] = defaultdict(float)
-    within, italic_share = [], ITALIC_SHARE_ON_SIGNS if language else ITALIC_SHARE
+    within = []
     for face in faces:
         share = _weight_share(face)
         boldest[face.family] = max(share, boldest[face.family])
-        within.append(share * (italic_share if face.italic else 1))
+        within.append(share * (ITALIC_SHARE if face.italic else 1))
         totals[face.family] += within[-1]
     return [
         share / totals[face.family] * (_design_share(face, language) * boldest[face.family] if language else 1)
@@ -108,7 +95,7 @@ def _design_share(face: Face, language: str) -> float:
     style, script = design_of(face)
     if script == NASTALIQ:
         return NASTALIQ_SHARES.get(language.split("-")[0], 1e-6)
-    return STYLE_SHARES[style] * COMMON_ON_SIGNS.get(face.family, 1)
+    return STYLE_SHARES[style]
 
 
 def _weight_share(face: Face) -> float:
