@@ -97,7 +97,9 @@ class CropPlanner:
         lines = typeset([request.text], sampler.fonts, sampler.language.tag, rng, request.vertical)
         request.block = block = TextBlock(lines, sampler)
         block.max_thickness = USUAL_FILL * self._words.height
-        block.allow_size(self._min_size)
+        # A word helps to tell its letters. A number, a code or one or two letters has no such help.
+        is_guessable = len(request.text) > 2 and not any(map(str.isdigit, request.text))
+        block.allow_size(self._min_size if is_guessable or block.is_intricate else max(1, self._min_size))
 
     def _pick_view(self, request: CropRequest, rng: Rng) -> None:
         request.view = pick_view(request.block, rng, self._layout, self._words, self._other_lines)

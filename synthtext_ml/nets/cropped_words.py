@@ -10,7 +10,7 @@ from synthtext_ml.nets.recognition.decoder import Reading
 
 MAX_CROP_SIDE = 320
 """An image whose shorter side is over this is taken for a photo, and never for a cropped word."""
-LONE_CHARACTER_POWER = 3
+LONE_CHARACTER_POWER = 2
 """A whole image's score is raised to this if it is read as one character, as a photo with no text often is."""
 MAX_OVERLAP = 0.15
 """Two boxes that share more of the smaller one are pieces of one word, as on an arc."""
