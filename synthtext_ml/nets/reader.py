@@ -87,7 +87,8 @@ class Reader:
         self._classifier = ScriptClassifier(classifier) if classifier else None
         self._recognizer = Recognizer(recognizer, load_alphabet(alphabet), scripts) if recognizer else None
         self._min_confidence = recognizer.thresholds(self._overrides)["text_confidence"] if recognizer else 0
-        self._written = {script_class(label_script(label)) for label in recognizer.spec.labels} if recognizer else set()
+        labels = recognizer.spec.labels if recognizer and classifier else ()
+        self._written = {script_class(label_script(label)) for label in labels}
         # A classifier that is given alone is what the user wants to run, or to score.
         self._identifies_by_reading = "recognizer" in given_kinds or "script-id" not in given_kinds
 
@@ -135,9 +136,9 @@ class Reader:
         predictions = self._classify(images)
         if self._recognizer and self._identifies_by_reading:
             for predicted, reading in zip(predictions, self._recognizer(images, self._tta), strict=True):
-                if self._is_text(reading) and (own := self._agreed_script(reading.text, predicted.script)):
-                    predicted.confidence = predicted.confidence if own == predicted.script else reading.probability
-                    predicted.script = own
+                own = self._agreed_script(reading.text, predicted.script)
+                if self._is_text(reading) and own != predicted.script:
+                    predicted.script, predicted.confidence = own, reading.probability
         return predictions
 
     def transcribe(self, crops: Iterable[Photo]) -> list[PredictedWord]:

@@ -52,6 +52,10 @@ def size_step(size: int) -> int:
     return max(1, 1 << size.bit_length() >> 3)
 
 
+def _width_step(width: int) -> int:
+    return max(WIDTH_MULTIPLE, size_step(width))
+
+
 def padded_width(line: np.ndarray) -> int:
     """Return the width that a line has in a batch.
 
@@ -59,7 +63,7 @@ def padded_width(line: np.ndarray) -> int:
         line: A result of `InputFormat.line`.
     """
     width = int(line.shape[1])
-    step = max(WIDTH_MULTIPLE, size_step(width))
+    step = _width_step(width)
     return max(-(-width // step) * step, 2 * WIDTH_MULTIPLE)
 
 
@@ -86,7 +90,7 @@ class InputFormat:
         width = max(round(aspect * self.height), 2)
         if self.is_rectified:
             width, enlarging = round(aspect * WIDTH_PER_ASPECT) + EXTRA_WIDTH, cv2.INTER_CUBIC
-            step = max(WIDTH_MULTIPLE, size_step(width))
+            step = _width_step(width)
             width = round(width / step) * step
         method = cv2.INTER_AREA if crop.shape[0] > 1.3 * self.height else enlarging
         return cv2.resize(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (width, self.height), interpolation=method)
